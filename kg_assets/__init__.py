@@ -1,0 +1,1 @@
+"""Drug repurposing on knowledge graphs, as a Dagster asset pipeline."""

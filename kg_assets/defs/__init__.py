@@ -1,0 +1,1 @@
+"""The Dagster definitions. The only package that imports Dagster."""

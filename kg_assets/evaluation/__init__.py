@@ -1,0 +1,1 @@
+"""How good a ranking is: candidates, metrics, intervals and agreement."""

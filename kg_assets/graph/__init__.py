@@ -1,0 +1,1 @@
+"""The typed graph: normalization, splits and leakage checks."""

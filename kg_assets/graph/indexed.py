@@ -1,0 +1,70 @@
+"""The graph as rankers see it: nodes by number, and the target edges split three ways."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from kg_assets.scores import Pairs
+
+SplitName: TypeAlias = Literal["train", "valid", "test"]
+SPLIT_NAMES: tuple[SplitName, ...] = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class KnownGraph:
+    """All that a ranker may learn from. It holds no held-out edge, so none can leak."""
+
+    nodes: pl.DataFrame
+    """`id`, `type` (never null). A node's number is its row: drugs, then diseases, then each other type."""
+    n_drugs: int
+    n_diseases: int
+    target: str
+    edges: pl.DataFrame
+    """`head` (UInt32), `relation` (String), `tail` (UInt32); distinct and sorted. Target edges are drug first."""
+    annotations: pl.DataFrame
+    """Other drug-disease edges, laid out as `edges`, drug first. They neither train nor are candidates."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.n_drugs, self.n_diseases
+
+    @property
+    def pairs(self) -> Pairs:
+        """The known target edges."""
+        return as_pairs(self.edges.filter(pl.col("relation") == self.target), self.n_drugs)
+
+
+@dataclass(frozen=True)
+class Splits:
+    """Train, validation and test edges under one id map. Tables are laid out as in `KnownGraph`."""
+
+    nodes: pl.DataFrame
+    n_drugs: int
+    n_diseases: int
+    target: str
+    by: Literal["random", "disease", "drug", "given"]
+    train: pl.DataFrame
+    valid: pl.DataFrame
+    test: pl.DataFrame
+    annotations: pl.DataFrame
+    dropped: dict[str, int]
+    """How many held-out edges were left out, by reason."""
+
+    def edges(self, split: SplitName) -> pl.DataFrame:
+        return {"train": self.train, "valid": self.valid, "test": self.test}[split]
+
+    def pairs(self, split: SplitName) -> Pairs:
+        return as_pairs(self.edges(split).filter(pl.col("relation") == self.target), self.n_drugs)
+
+    def known(self, through: SplitName = "train") -> KnownGraph:
+        """The graph of every split up to and including `through`."""
+        parts = [self.edges(split) for split in SPLIT_NAMES[: SPLIT_NAMES.index(through) + 1]]
+        edges = pl.concat(parts).sort("head", "relation", "tail")
+        return KnownGraph(self.nodes, self.n_drugs, self.n_diseases, self.target, edges, self.annotations)
+
+
+def as_pairs(edges: pl.DataFrame, n_drugs: int) -> Pairs:
+    """Drug-first edges as positions in a score matrix."""
+    return edges.select("head", "tail").to_numpy().astype(np.int64) - np.array([0, n_drugs])

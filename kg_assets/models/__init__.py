@@ -1,0 +1,1 @@
+"""Embedding models. The only package that imports torch or PyKEEN."""

@@ -1,0 +1,1 @@
+"""From scores to rankings: baselines, top-K normalization, ensembles and explanations."""

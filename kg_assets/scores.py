@@ -1,0 +1,45 @@
+"""The array types that pass between stages."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+Matrix: TypeAlias = NDArray[np.float32]
+"""A score for every pair, shape: (drugs, diseases). Higher is better."""
+
+Matrices: TypeAlias = Mapping[str, Matrix]
+"""Score matrices by ranker. A lookup may read or compute its matrix, so hold one at a time."""
+
+Pairs: TypeAlias = NDArray[np.int64]
+"""The (row, column) of drug-disease pairs in a `Matrix`, shape: (n, 2)."""
+
+Indices: TypeAlias = NDArray[np.int64]
+
+Tensors: TypeAlias = dict[str, NDArray[np.generic]]
+"""Named arrays, stored as safetensors."""
+
+
+class OnDemand(Mapping[str, T], Generic[T]):
+    """A mapping that makes a value at each lookup and keeps none, since ten matrices may not fit in memory."""
+
+    def __init__(self, keys: Iterable[str], make: Callable[[str], T]) -> None:
+        self._keys = tuple(keys)
+        self._make = make
+
+    def __getitem__(self, key: str) -> T:
+        if key not in self._keys:
+            raise KeyError(key)
+        return self._make(key)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._keys
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)

@@ -1,0 +1,1 @@
+"""What a graph's TOML file can say, one module per table."""

@@ -1,0 +1,1 @@
+"""Where a graph comes from: the catalog, downloads, readers and the synthetic graph."""

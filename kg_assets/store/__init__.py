@@ -1,0 +1,1 @@
+"""Asset outputs on disk, and whether each is up to date."""
