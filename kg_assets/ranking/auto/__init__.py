@@ -1,0 +1,1 @@
+"""`ensemble-auto`, the default ranker."""
