@@ -1,10 +1,18 @@
 """A graph's whole settings file."""
 
+from kg_assets.settings.about import AboutSettings
+from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.ranking import RankingSettings
 from kg_assets.settings.section import Section
+from kg_assets.settings.source import SourceSettings
+from kg_assets.settings.split import SplitSettings
 from kg_assets.settings.training import TrainingSettings
 
 
 class KgSettings(Section):
+    about: AboutSettings = AboutSettings()
+    source: SourceSettings = SourceSettings()
+    graph: GraphSettings = GraphSettings()
+    split: SplitSettings = SplitSettings()
     training: TrainingSettings = TrainingSettings()
     ranking: RankingSettings = RankingSettings()

@@ -1,0 +1,196 @@
+"""From a source's rows to the graph that the paper trains on, with a count of what each step drops."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+import polars as pl
+
+from kg_assets.errors import UserError
+from kg_assets.graph.indexed import SPLIT_NAMES
+from kg_assets.graph.limits import MAX_PAIRS
+from kg_assets.graph.rows import TypedRows, at, turned, type_rows, written_as
+from kg_assets.graph.target import Sides, find_sides
+from kg_assets.graph.typed import EDGE, UNTYPED, Graph, RawGraph
+from kg_assets.settings.graph import GraphSettings
+
+NOT_IN_TRAIN = "held-out edges with a node that is in no training edge"
+IN_EARLIER_SPLIT = "held-out edges that are also in an earlier split"
+
+_PROTEIN_TYPE = re.compile(r"(gene|protein|target)s?([/_ -](or[_ -])?(gene|protein)s?)?", re.IGNORECASE)
+_DRUG, _OTHER, _DISEASE = range(3)
+_ENDS = ("head", "tail")
+
+
+@dataclass
+class _Sieve:
+    """The rows that are left, and how many went for each reason."""
+
+    rows: pl.DataFrame
+    dropped: dict[str, int] = field(default_factory=dict)
+
+    def keep(self, rows: pl.DataFrame, reason: str) -> None:
+        if len(rows) < len(self.rows):
+            self.dropped[reason] = len(self.rows) - len(rows)
+        self.rows = rows
+
+    def drop(self, condition: pl.Expr, reason: str) -> None:
+        self.keep(self.rows.filter(~condition), reason)
+
+    def among(self, end: str, condition: pl.Expr) -> pl.Expr:
+        """Whether the node at this end is in any row that meets the condition."""
+        rows = self.rows.filter(condition)
+        return pl.col(end).is_in(pl.concat([rows["head"], rows["tail"]]).unique().implode())
+
+
+def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
+    typed = type_rows(raw, settings)
+    target = _target_name(typed, settings)
+    _check_named_relations(typed, settings)
+    is_target = pl.col("relation") == target
+    sides = find_sides(typed.nodes, typed.rows.filter(is_target), settings)
+    side = sides.types.replace_strict(
+        {sides.drug_type: _DRUG, sides.disease_type: _DISEASE}, default=_OTHER, return_dtype=pl.Int8
+    )
+    head, tail = at("head", side), at("tail", side)
+    is_pair = (head - tail).abs() == _DISEASE - _DRUG
+
+    sieve = _Sieve(typed.rows)
+    if settings.relations:
+        sieve.drop(~written_as(settings.relations) & ~is_target, "edges of relations that are not kept")
+    sieve.drop(is_target & ~is_pair, f"target edges that are not {sides.drug_type} to {sides.disease_type}")
+    for kind in _unwanted_types(sides, settings):
+        touches = pl.any_horizontal(at(end, sides.types == kind) for end in _ENDS)
+        sieve.drop(touches, f"edges of the type '{kind}', which is not in keep_types")
+    for kind, code in (("drug-drug", _DRUG), ("disease-disease", _DISEASE)):
+        if sides.declared and kind not in settings.keep_edges:
+            sieve.drop((head == code) & (tail == code), f"{kind} edges, which are not in keep_edges")
+
+    backwards = (head > tail) | ((head == tail) & (pl.col("head") > pl.col("tail")))
+    rows = turned(sieve.rows, where=backwards if settings.undirected else backwards & is_pair)
+    sieve.keep(rows.select(*EDGE, "part").unique(), "repeated edges")
+    sieve.rows = sieve.rows.with_columns(annotation=is_pair & ~is_target)
+    if len(raw.triples) > 1:
+        sieve.keep(sieve.rows.sort("part").unique([*EDGE], keep="first"), IN_EARLIER_SPLIT)
+    _prune(sieve, is_target, side, settings)
+
+    trains = (pl.col("part") == 0) & ~pl.col("annotation")
+    unknown = ~sieve.among("head", trains) | ~sieve.among("tail", trains)
+    sieve.drop(unknown & ~pl.col("annotation"), NOT_IN_TRAIN)
+    sieve.drop(unknown, "annotations with a node that is in no training edge")
+    if sieve.rows.filter(is_target).is_empty():
+        steps = "; ".join(f"{count:,} {reason}" for reason, count in sieve.dropped.items())
+        raise UserError(f"No '{target}' edge is left after dropping: {steps}. Check the [graph] settings.")
+    return _numbered(sieve, typed.nodes, sides, target, raw.extra_tests)
+
+
+def _target_name(typed: TypedRows, settings: GraphSettings) -> str:
+    names = typed.rows.group_by("written", "relation").len().cast({pl.Categorical: pl.String})
+    names = names.sort("len", "written", descending=[True, False])
+    wanted = settings.target.lower()
+    for column in (pl.col("relation").str.to_lowercase(), pl.col("written")):
+        if len(found := names.filter(column == wanted)):
+            return str(found["relation"][0])
+    present = names["relation"].unique(maintain_order=True).to_list()
+    more = f" and {len(present) - 40:,} more" if len(present) > 40 else ""
+    raise UserError(
+        f"No edge has the target relation '{settings.target}'. The relations are: {', '.join(present[:40])}"
+        f"{more}. Name the one that joins drugs to diseases with --target, or as 'target' under [graph]."
+    )
+
+
+def _check_named_relations(typed: TypedRows, settings: GraphSettings) -> None:
+    """A misspelt `reverse` would exchange drugs and diseases without a word."""
+    present = typed.rows["written"].unique().cast(pl.String).sort().to_list()
+    for relation in settings.reverse:
+        if relation.lower() not in present:
+            close = get_close_matches(relation.lower(), present, n=1)
+            hint = f"Did you mean '{close[0]}'?" if close else "Name it as the file does, or remove it."
+            raise UserError(f"graph.reverse names '{relation}', but no edge has that relation. {hint}")
+
+
+def _unwanted_types(sides: Sides, settings: GraphSettings) -> list[str]:
+    present = sides.types.unique().sort().to_list()
+    others = [kind for kind in present if kind not in (sides.drug_type, sides.disease_type, UNTYPED)]
+    if settings.keep_types == "all":
+        return []
+    if settings.keep_types == "proteins":
+        # Where no type is called a gene or protein, dropping the rest would leave only the target edges.
+        unwanted = [kind for kind in others if not _PROTEIN_TYPE.fullmatch(kind)]
+        return unwanted if len(unwanted) < len(others) else []
+    wanted = {kind.lower() for kind in settings.keep_types}
+    for kind in sorted(wanted - {kind.lower() for kind in present}):
+        raise UserError(f"graph.keep_types names '{kind}', but the types are: {', '.join(present)}.")
+    return [kind for kind in others if kind.lower() not in wanted]
+
+
+def _prune(sieve: _Sieve, is_target: pl.Expr, side: pl.Series, settings: GraphSettings) -> None:
+    if "unlinked" in settings.prune:
+        to_other = pl.any_horizontal(at(end, side) == _OTHER for end in _ENDS)
+        linked = pl.all_horizontal(sieve.among(end, to_other) for end in _ENDS)
+        sieve.drop(is_target & ~linked, "target edges of a drug or disease with no protein edge")
+    if "untreated" in settings.prune:
+        idle = pl.any_horizontal((at(end, side) != _OTHER) & ~sieve.among(end, is_target) for end in _ENDS)
+        sieve.drop(idle, "edges of a drug or disease with no target edge")
+
+
+def _numbered(
+    sieve: _Sieve, nodes: pl.DataFrame, sides: Sides, target: str, extra_tests: dict[str, pl.DataFrame]
+) -> Graph:
+    """Keep the nodes that have an edge, and number them: drugs, diseases, then each other type."""
+    used = pl.concat([sieve.rows["head"], sieve.rows["tail"]]).unique()
+    nodes = nodes.with_columns(name=pl.coalesce("name", "id"), type=sides.types).with_row_index("old")
+    kept = nodes.filter(pl.col("old").is_in(used.implode())).sort(
+        pl.col("type") != sides.drug_type, pl.col("type") != sides.disease_type, "type", "id"
+    )
+    n_drugs, n_diseases = (
+        int((kept["type"] == kind).sum()) for kind in (sides.drug_type, sides.disease_type)
+    )
+    if n_drugs * n_diseases > MAX_PAIRS:
+        raise UserError(
+            f"{n_drugs:,} drugs x {n_diseases:,} diseases make {n_drugs * n_diseases:,} pairs, and the limit "
+            f'is {MAX_PAIRS:,}. Remove some, for example with prune = ["untreated"] under [graph].'
+        )
+    number = pl.int_range(len(kept), dtype=pl.UInt32, eager=True)
+    rows = sieve.rows.with_columns(pl.col(_ENDS).replace_strict(kept["old"], number)).sort(EDGE)
+    rows = rows.cast({"relation": pl.String})
+    edges = rows.filter(~pl.col("annotation"))
+    split = pl.lit(pl.Series(SPLIT_NAMES)).gather(pl.col("part")).alias("split")
+    ids = kept["id"]
+    tests, unknown = _positions(extra_tests, ids[:n_drugs], ids[n_drugs : n_drugs + n_diseases])
+    return Graph(
+        nodes=kept.drop("old"),
+        n_drugs=n_drugs,
+        n_diseases=n_diseases,
+        target=target,
+        edges=edges.select(EDGE),
+        annotations=rows.filter("annotation").select(EDGE),
+        given=edges.filter(pl.col("part") > 0).select(*EDGE, split),
+        extra_tests=tests,
+        dropped=sieve.dropped | unknown,
+        given_dropped={key: n for key, n in sieve.dropped.items() if key in (IN_EARLIER_SPLIT, NOT_IN_TRAIN)},
+    )
+
+
+def _positions(
+    lists: dict[str, pl.DataFrame], drugs: pl.Series, diseases: pl.Series
+) -> tuple[pl.DataFrame, dict[str, int]]:
+    """Outside lists of pairs as positions in a score matrix, and how many pairs of each have none."""
+    tables = [pl.DataFrame(schema={"name": pl.String, "drug": pl.Int64, "disease": pl.Int64})]
+    unknown = {}
+    for name, pairs in lists.items():
+        positions = [
+            pl.col(column).replace_strict(ids, range(len(ids)), default=None, return_dtype=pl.Int64)
+            for column, ids in (("drug", drugs), ("disease", diseases))
+        ]
+        pairs = pairs.cast(pl.String).unique()
+        known = pairs.select(pl.lit(name).alias("name"), *positions).drop_nulls()
+        if known.is_empty():
+            raise UserError(
+                f"No pair of the extra test '{name}' is a drug and a disease of this graph. Its ids must be "
+                f"written as the graph's are, such as {drugs[0]} and {diseases[0]}."
+            )
+        tables.append(known)
+        if len(known) < len(pairs):
+            unknown[f"pairs of the extra test '{name}' with an unknown id"] = len(pairs) - len(known)
+    return pl.concat(tables).sort(pl.all()), unknown

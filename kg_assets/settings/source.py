@@ -1,0 +1,117 @@
+"""The `[source]` table: where a graph's files come from, and how to read them."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
+
+from kg_assets.settings.section import Section
+
+Column: TypeAlias = PositiveInt | str
+"""A position counted from 1, or a name in the header."""
+
+Joined: TypeAlias = Column | Annotated[tuple[Column, ...], Field(min_length=1)]
+"""One column, or several whose cells are joined by colons."""
+
+
+class Columns(Section):
+    """Where each field is. A field that is not given is looked for under its usual names."""
+
+    head: Joined | None = None
+    relation: Joined | None = None
+    tail: Joined | None = None
+    head_type: Column | None = None
+    head_name: Column | None = None
+    tail_type: Column | None = None
+    tail_name: Column | None = None
+    id: Joined | None = None
+    name: Column | None = None
+    type: Column | None = None
+    drug: Joined | None = None
+    disease: Joined | None = None
+
+
+class File(Section):
+    """A table on disk or on the web. A bare string stands for its `path` or its `url`."""
+
+    path: str | None = None
+    """Absolute, or relative to the settings file. With a path, `url` and `sha256` are not used."""
+    url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    sha256: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{64})?$")] = ""
+    save_as: str | None = None
+    """Where the download is kept, inside the download folder."""
+    member: str | None = None
+    """The file to read, in a zip archive."""
+    sheet: str | None = None
+    header: bool | None = None
+    """Whether a header row names the columns. By default, it does if its names are known."""
+    columns: Columns = Columns()
+    where: dict[str, str] = Field(default_factory=dict)
+    """Read only the rows with these values, by column name or position."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            return {"url" if "://" in given else "path": given}
+        return given
+
+    @field_validator("save_as")
+    @classmethod
+    def _inside_download_folder(cls, name: str | None) -> str | None:
+        if name is not None and (not name or PurePosixPath(name).is_absolute() or ".." in name):
+            raise ValueError("give a relative path that stays inside the download folder.")
+        return name
+
+    @model_validator(mode="after")
+    def _has_location(self) -> Self:
+        if not (self.path or self.url):
+            raise ValueError("give the file's 'path' or 'url'.")
+        return self
+
+
+class NameFile(File):
+    """Names for ids. If it cannot be had, its nodes are shown by id."""
+
+    format: Literal["table", "obo"] = "table"
+    prefix: str = ""
+    """What the graph's ids have in front of this file's."""
+    space: str = ""
+    """What this file's names have in place of a space."""
+
+
+class Synthetic(Section):
+    drugs: Annotated[int, Field(ge=20, le=1_000_000)] = 150
+    diseases: Annotated[int, Field(ge=20, le=1_000_000)] = 80
+    proteins: Annotated[int, Field(ge=20, le=1_000_000)] = 600
+    seed: NonNegativeInt = 0
+
+
+class SourceSettings(Section):
+    edges: File | None = None
+    train: File | None = None
+    valid: File | None = None
+    test: File | None = None
+    synthetic: Synthetic | None = None
+    nodes: File | None = None
+    names: dict[str, NameFile] = Field(default_factory=dict)
+    extra_tests: dict[str, File] = Field(default_factory=dict)
+    """Outside lists of drug-disease pairs to measure against. They steer nothing."""
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        split_files = [file is not None for file in (self.train, self.valid, self.test)]
+        if any(split_files) and not all(split_files):
+            raise ValueError("give all three of 'train', 'valid' and 'test', or 'edges' alone.")
+        if sum([self.edges is not None, self.train is not None, self.synthetic is not None]) > 1:
+            raise ValueError("give only one of 'edges', the three split files, and 'synthetic'.")
+        return self
+
+    def files(self) -> dict[str, File]:
+        """Every file by its role, which is its key in this table, such as `edges` or `names.genes`."""
+        main = {role: getattr(self, role) for role in ("edges", "train", "valid", "test", "nodes")}
+        return {
+            **{role: file for role, file in main.items() if file is not None},
+            **{f"names.{name}": file for name, file in self.names.items()},
+            **{f"extra_tests.{name}": file for name, file in self.extra_tests.items()},
+        }
