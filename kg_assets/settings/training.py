@@ -1,6 +1,19 @@
 """The `[training]` table: which models to train, and how."""
 
-from pydantic import NonNegativeInt
+import re
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from kg_assets.settings.section import Section
 
@@ -16,9 +29,80 @@ PAPER_MODELS = (
     "rotate",
     "mure",
 )
+EVERY_MODEL = "all"
+
+Recipe: TypeAlias = Literal["block", "paper"]
+
+
+def _model_name(given: str) -> str:
+    """Names become partition keys and file names, so they hold only letters and digits."""
+    name = re.sub(r"[-_ ]", "", given).lower()
+    if not re.fullmatch(r"[a-z][a-z0-9]{0,63}", name):
+        raise ValueError(f"{given!r} is not a model's name. Use a PyKEEN model, such as 'mure' or 'tucker'.")
+    return name
+
+
+ModelName: TypeAlias = Annotated[str, AfterValidator(_model_name)]
+
+
+class Overrides(Section):
+    """Values that replace a model's defaults. The search leaves them as they are."""
+
+    dimension: Annotated[int, Field(ge=4, le=4096)] | None = None
+    steps: PositiveInt | None = None
+    """The most steps to train for. In PyKEEN's training loop a step is an epoch."""
+    learning_rate: PositiveFloat | None = None
+    batch_size: Annotated[int, Field(ge=2, le=8192)] | None = None
+    """Edges in a batch. In block training this applies to the edges outside the target relation."""
+    penalty: NonNegativeFloat | None = None
+    """Block training only: the strength of the L2 penalty."""
+    side_weight: NonNegativeFloat | None = None
+    """Block training only: how much an edge outside the target relation counts."""
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
+
+
+class ModelSettings(Section):
+    """All the settings that affect one model, and no others."""
+
+    model: str
+    recipe: Recipe
+    trials: int
+    seed: int
+    overrides: Overrides
 
 
 class TrainingSettings(Section):
-    models: tuple[str, ...] = PAPER_MODELS
+    models: Annotated[tuple[ModelName, ...], Field(min_length=1)] = PAPER_MODELS
     trials: NonNegativeInt = 0
-    seed: NonNegativeInt = 0
+    """Settings to try for each model. With 0, the defaults follow the graph's size and density."""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    recipe: Recipe = "block"
+    """`paper` is the paper's recipe in PyKEEN's training loop, which models outside the ten always use."""
+    overrides: dict[ModelName, Overrides] = Field(default_factory=dict)
+    """By model. Those under `all` apply to every model that does not give its own."""
+
+    @field_validator("models")
+    @classmethod
+    def _each_once(cls, models: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(models))
+
+    @model_validator(mode="after")
+    def _overrides_name_models(self) -> Self:
+        known = [*self.models, *PAPER_MODELS, EVERY_MODEL]
+        for name in self.overrides:
+            if name not in known:
+                close = get_close_matches(name, known, n=1)
+                remedy = f"Did you mean '{close[0]}'?" if close else "Add it to 'models', or remove them."
+                raise ValueError(f"there are overrides for '{name}', which is not in 'models'. {remedy}")
+        return self
+
+    def for_model(self, name: str) -> ModelSettings:
+        recipe = self.recipe if name in PAPER_MODELS else "paper"
+        shared, own = (self.overrides.get(key, Overrides()).given() for key in (EVERY_MODEL, name))
+        unused = {"penalty": None, "side_weight": None} if recipe == "paper" else {}
+        overrides = Overrides(**shared | own | unused)
+        return ModelSettings(
+            model=name, recipe=recipe, trials=self.trials, seed=self.seed, overrides=overrides
+        )

@@ -1,0 +1,164 @@
+"""The paper's ten models: how each is built in PyKEEN, and how it scores a block.
+
+`h` and `t` hold some rows of each of the model's entity tables, shape: (nodes, width), and `r` one row of each
+relation table, shape: (width,). Complex numbers are interleaved real and imaginary parts.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from kg_assets.models.kernels import Distances, HiddenLayer, Sides, SquaredDistances
+
+Rows: TypeAlias = Sequence[Tensor]
+
+
+@dataclass(frozen=True)
+class Architecture:
+    sides: Callable[[Any, Rows, Rows, Rows], Sides]
+    """From the model's interaction module, `h`, `r` and `t`."""
+    options: Callable[[int], dict[str, Any]]
+    """The PyKEEN class's arguments, from the number of real values in an entity's embedding."""
+    shared_rate: Callable[[int], float] = lambda dimension: 1.0
+    """The learning rate of the weights that all nodes share, against that of the nodes' own."""
+    constrain: Callable[[Rows], None] = lambda relations: None
+    """Puts the relation tables back within the model's constraints, in place."""
+
+
+def _rescal(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    return Sides(h[0] @ r[0].view(h[0].shape[1], -1), t[0])
+
+
+def _distmult(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    return Sides(h[0] * r[0], t[0])
+
+
+def _complex(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    return Sides(_complex_product(h[0], r[0]), t[0])
+
+
+def _hole(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    places = torch.arange(len(r[0]), device=r[0].device)
+    circulant = r[0].index_select(0, ((places - places[:, None]) % len(places)).ravel())
+    return Sides(h[0] @ circulant.view(len(places), -1), t[0])
+
+
+def _transe(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    return Distances(h[0] + r[0], t[0])
+
+
+def _transh(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    normal, translation = r
+    left, right = (torch.addr(x, x @ normal, normal, alpha=-1) for x in (h[0], t[0]))
+    return Distances(left + translation, right)
+
+
+def _rotate(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    return Distances(_complex_product(h[0], r[0]), t[0])
+
+
+def _mure(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    translation, stretch = r
+    return SquaredDistances(h[0] * stretch + translation, t[0], h[1], t[2])
+
+
+def _ermlp(layers: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    # ReLU commutes with a positive factor, so the sides can carry the size of the output weights.
+    output = layers.hidden_to_score.weight[0]
+    size = output.abs()
+    of_head, of_relation, of_tail = (layers.hidden.weight * size[:, None]).chunk(3, dim=1)
+    left = torch.addmm(of_relation @ r[0] + layers.hidden.bias * size, h[0], of_head.T)
+    return HiddenLayer(left, t[0] @ of_tail.T, signs=output.detach().sign(), bias=layers.hidden_to_score.bias)
+
+
+def _conve(layers: Any, h: Rows, r: Rows, t: Rows) -> Sides:
+    shape = layers.shape_info
+    images = torch.cat([h[0], r[0].expand_as(h[0])], dim=1).view(
+        -1, 1, 2 * shape.image_height, shape.image_width
+    )
+    return Sides(layers.hr1d(layers.hr2d(images).flatten(1)), t[0], tail_bias=t[1])
+
+
+def _complex_product(rows: Tensor, factor: Tensor) -> Tensor:
+    left, right = (torch.view_as_complex(x.unflatten(-1, (-1, 2))) for x in (rows, factor))
+    return torch.view_as_real(left * right).flatten(1)
+
+
+def _unit_normals(relations: Rows) -> None:
+    relations[0].data.copy_(normalize(relations[0].data))
+
+
+def _unit_rotations(relations: Rows) -> None:
+    _unit_normals([relations[0].data.view(-1, 2)])
+
+
+def _small(x: Tensor) -> Tensor:
+    return 0.03 * torch.randn_like(x)
+
+
+# Relations start as transformations that keep lengths, so that every dimension learns at the same pace.
+def _signs(x: Tensor) -> Tensor:
+    return torch.randn_like(x).sign()
+
+
+def _units(x: Tensor) -> Tensor:
+    return normalize(torch.randn_like(x), dim=-1)
+
+
+def _orthogonal(x: Tensor) -> Tensor:
+    return torch.stack([torch.nn.init.orthogonal_(matrix) for matrix in x])
+
+
+def _flat_spectrum(x: Tensor) -> Tensor:
+    signal: Tensor = torch.fft.irfft(torch.fft.rfft(torch.randn_like(x)).sgn(), n=x.shape[-1])
+    return signal
+
+
+def _options(dimension: int, relations: Callable[[Tensor], Tensor], **more: Any) -> dict[str, Any]:
+    return {
+        "embedding_dim": dimension,
+        "entity_initializer": _small,
+        "relation_initializer": relations,
+    } | more
+
+
+def _conve_options(dimension: int) -> dict[str, Any]:
+    # Batch statistics would differ from one relation's block to the next, and the penalty replaces dropout.
+    return _options(
+        dimension,
+        _small,
+        output_channels=4,
+        apply_batch_normalization=False,
+        input_dropout=0.0,
+        feature_map_dropout=0.0,
+        output_dropout=0.0,
+    )
+
+
+ARCHITECTURES = {
+    "rescal": Architecture(_rescal, lambda d: _options(d, _orthogonal), lambda d: 1 / d),
+    "transe": Architecture(
+        _transe, lambda d: _options(d, _units, scoring_fct_norm=2, entity_constrainer=None)
+    ),
+    "distmult": Architecture(_distmult, lambda d: _options(d, _signs, entity_constrainer=None)),
+    "ermlp": Architecture(_ermlp, lambda d: _options(d, _small, hidden_dim=d), lambda d: 4 / d),
+    "transh": Architecture(_transh, lambda d: _options(d, _units), constrain=_unit_normals),
+    "complex": Architecture(_complex, lambda d: _options(d // 2, _units)),
+    "hole": Architecture(
+        _hole, lambda d: _options(d, _flat_spectrum, entity_constrainer=None), lambda d: 4 / d
+    ),
+    "conve": Architecture(_conve, _conve_options, lambda d: 4 / d),
+    "rotate": Architecture(_rotate, lambda d: _options(d // 2, _units), constrain=_unit_rotations),
+    "mure": Architecture(
+        _mure,
+        lambda d: {
+            "embedding_dim": d,
+            "entity_initializer_kwargs": {"std": 0.03},
+            "relation_matrix_initializer_kwargs": {"a": 0.5, "b": 1.5},
+        },
+    ),
+}

@@ -1,0 +1,117 @@
+"""Ways to score every head against every tail, once a relation has transformed both."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+# Elements that stay in a core's cache between two passes over them.
+_CACHED = 2**17
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A block whose scores are dot products."""
+
+    left: Tensor
+    """shape: (heads, width)"""
+    right: Tensor
+    """shape: (tails, width)"""
+    head_bias: Tensor | None = None
+    """shape: (heads, 1)"""
+    tail_bias: Tensor | None = None
+    """shape: (tails, 1)"""
+
+    def scores(self) -> Tensor:
+        """shape: (heads, tails)"""
+        if self.tail_bias is None:
+            return self.left @ self.right.T
+        return _biased_product(self.left, self.right, torch.zeros_like(self.left[:, :1]), self.tail_bias)
+
+
+class SquaredDistances(Sides):
+    """A block whose scores are the biases less the squared Euclidean distance."""
+
+    def scores(self) -> Tensor:
+        head, tail = (
+            (0 if bias is None else bias) - (side * side).sum(dim=1, keepdim=True)
+            for side, bias in ((self.left, self.head_bias), (self.right, self.tail_bias))
+        )
+        return _biased_product(2 * self.left, self.right, head, tail)
+
+
+class Distances(SquaredDistances):
+    """A block whose scores are negative Euclidean distances."""
+
+    def scores(self) -> Tensor:
+        scores: Tensor = _NegativeRoot.apply(super().scores())  # type: ignore[no-untyped-call]
+        return scores
+
+
+@dataclass(frozen=True, kw_only=True)
+class HiddenLayer(Sides):
+    """A block whose scores are `relu(left + right) @ signs + bias`."""
+
+    signs: Tensor
+    """shape: (width,)"""
+    bias: Tensor
+    """shape: (1,)"""
+
+    def scores(self) -> Tensor:
+        # relu(a + b) = max(a, -b) + b, which saves a pass over heads x width x tails.
+        maxima: Tensor = _SignedMaxima.apply(self.left, -self.right.T.contiguous(), self.signs)  # type: ignore[no-untyped-call]
+        return maxima + (self.right @ self.signs + self.bias)
+
+
+def _biased_product(left: Tensor, right: Tensor, head_bias: Tensor, tail_bias: Tensor) -> Tensor:
+    """Two more columns in the product cost far less than two more passes over its result."""
+    left = torch.cat([left, head_bias, torch.ones_like(head_bias)], dim=1)
+    return left @ torch.cat([right, torch.ones_like(tail_bias), tail_bias], dim=1).T
+
+
+class _NegativeRoot(torch.autograd.Function):
+    """`-sqrt(-x)`, in place, with a finite gradient at a distance of zero."""
+
+    @staticmethod
+    def forward(ctx: Any, negative_squares: Tensor) -> Tensor:
+        ctx.mark_dirty(negative_squares)
+        scores = negative_squares.neg_().clamp_(min=1e-8).sqrt_().neg_()
+        ctx.save_for_backward(scores)
+        return scores
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        return torch.addcdiv(gradient.new_zeros(()), gradient, ctx.saved_tensors[0], value=-0.5)
+
+
+class _SignedMaxima(torch.autograd.Function):
+    """`sum_k signs[k] * max(left[i, k], right[k, j])`, a few heads at a time so that no cube is ever held."""
+
+    @staticmethod
+    def forward(ctx: Any, left: Tensor, right: Tensor, signs: Tensor) -> Tensor:
+        ctx.save_for_backward(left, right, signs)
+        cube = _cube(right)
+        scores = left.new_empty(len(left), 1, right.shape[1])
+        rows = signs.expand(len(cube), 1, -1).contiguous()
+        for heads, out in zip(left[:, :, None].split(len(cube)), scores.split(len(cube)), strict=True):
+            torch.bmm(rows[: len(heads)], torch.maximum(heads, right, out=cube[: len(heads)]), out=out)
+        return scores[:, 0]
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        left, right, signs = ctx.saved_tensors
+        cube = _cube(right)
+        to_left, not_to_right = [], torch.zeros_like(right)
+        for heads, rows in zip(
+            left[:, :, None].split(len(cube)), gradient[:, None].split(len(cube)), strict=True
+        ):
+            won = torch.gt(heads, right, out=cube[: len(heads)]).mul_(rows)
+            to_left.append(won.sum(dim=2))
+            not_to_right += won.sum(dim=0)
+        return torch.cat(to_left) * signs, (gradient.sum(dim=0) - not_to_right) * signs[:, None], None
+
+
+def _cube(right: Tensor) -> Tensor:
+    elements = _CACHED if right.is_cpu else 256 * _CACHED
+    return right.new_empty(max(1, elements // right.numel()), *right.shape)
