@@ -34,12 +34,12 @@ def type_rows(raw: RawGraph, settings: GraphSettings) -> TypedRows:
     ids = ids.sort().alias("id")
     spelling = _one_spelling(rows["relation"], preferred=[settings.target])
     renamed = _lower_keys(settings.rename)
-    final = {old: renamed.get(old.lower(), new) for old, new in spelling.items()}
+    final = [renamed.get(old.lower(), new) for old, new in spelling.items()]
     rows = rows.select(
         pl.col("head", "tail").replace_strict(ids, pl.int_range(len(ids), dtype=pl.UInt32, eager=True)),
         "part",
-        written=_recoded("relation", {old: old.lower() for old in spelling}),
-        relation=_recoded("relation", final),
+        written=recoded("relation", list(spelling), [old.lower() for old in spelling]),
+        relation=recoded("relation", list(spelling), final),
     )
     nodes = ids.cast(pl.String).to_frame().join(raw.nodes, on="id", how="left", maintain_order="left")
     types = nodes["type"].fill_null(_types_by_ends(rows, len(ids), settings))
@@ -67,13 +67,14 @@ def at(end: str, values: pl.Series) -> pl.Expr:
     return pl.lit(values).gather(pl.col(end))
 
 
+def recoded(column: str, old: Iterable[str], new: Iterable[str | None]) -> pl.Expr:
+    """A categorical column with every value replaced, at the cost of one look-up per row."""
+    before, after = (pl.Series(values=side, dtype=pl.String).cast(pl.Categorical) for side in (old, new))
+    return pl.col(column).replace_strict(before, after)
+
+
 def _lower_keys(mapping: Mapping[str, T]) -> dict[str, T]:
     return {key.lower(): value for key, value in mapping.items()}
-
-
-def _recoded(column: str, mapping: dict[str, str]) -> pl.Expr:
-    old, new = (pl.Series(list(side), dtype=pl.Categorical) for side in (mapping, mapping.values()))
-    return pl.col(column).replace_strict(old, new)
 
 
 def _one_spelling(labels: pl.Series, *, preferred: list[str]) -> dict[str, str]:

@@ -28,6 +28,10 @@ class SourceFiles:
     missing: list[str]
     """The roles of the name files that could not be had."""
 
+    @property
+    def paths(self) -> dict[str, Path]:
+        return {file.role: Path(file.path) for file in self.files}
+
 
 def local_path(file: File, folder: DataFolder) -> Path:
     if file.path or not file.url:

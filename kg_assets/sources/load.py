@@ -1,13 +1,107 @@
 """From a graph's files to its normalized graph."""
 
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from kg_assets.errors import UserError
+from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.normalize import normalize
-from kg_assets.graph.typed import Graph
+from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
+from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.kg import KgSettings
+from kg_assets.settings.source import SourceSettings
 from kg_assets.sources.files import SourceFiles
+from kg_assets.sources.layout import EDGES, NODES, PAIRS
+from kg_assets.sources.names import read_names
 from kg_assets.sources.synthetic import synthetic_graph
+from kg_assets.sources.tables import read_table
 
 
 def load_graph(files: SourceFiles, settings: KgSettings) -> Graph:
     """Read and normalize a graph. Only the `source` and `graph` settings play a part."""
-    assert settings.source.synthetic
-    return normalize(synthetic_graph(settings.source.synthetic), settings.graph)
+    raw = read_source(files, settings.source)
+    for role, triples in raw.triples.items():
+        if role in files.paths:
+            _check_target_column(triples, settings.graph, files.paths[role])
+    return normalize(raw, settings.graph)
+
+
+def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
+    """The rows of a graph's files, and what they say of its nodes."""
+    paths, wanted = files.paths, source.files()
+    triples, described = {}, []
+    if source.synthetic:
+        made = synthetic_graph(source.synthetic)
+        triples, described = made.triples, [made.nodes]
+    for role in ("edges", *SPLIT_NAMES):
+        if role in wanted:
+            rows = read_table(paths[role], EDGES, wanted[role])
+            triples[role] = rows.select(EDGE)
+            described.append(_one_row_each(_ends(rows), paths[role]))
+    if source.nodes:
+        nodes = _one_row_each(read_table(paths["nodes"], NODES, source.nodes), paths["nodes"])
+        _check_ids_match(nodes, described[0], paths["nodes"])
+        described.insert(0, nodes)
+    for name, file in source.names.items():
+        if path := paths.get(f"names.{name}"):
+            try:
+                described.append(read_names(path, file))
+            except UserError as error:
+                print(f"Going on with ids in place of some names. {error}", file=sys.stderr)
+    extra_tests = {
+        name: read_table(paths[f"extra_tests.{name}"], PAIRS, file).select(PAIRS.required)
+        for name, file in source.extra_tests.items()
+    }
+    first_known = pl.col("name", "type").drop_nulls().first()
+    nodes = pl.concat(described, how="diagonal").group_by("id", maintain_order=True).agg(first_known)
+    return RawGraph(triples, nodes, extra_tests)
+
+
+def _ends(rows: pl.DataFrame) -> pl.DataFrame:
+    """The nodes of a table of edges, with the names and types that its other columns give them."""
+    ends = []
+    for end in ("head", "tail"):
+        columns = {field: f"{end}_{field}" for field in ("name", "type") if f"{end}_{field}" in rows.columns}
+        ends.append(rows.select(id=end, **columns).unique())
+    return pl.concat(ends, how="diagonal")
+
+
+def _one_row_each(nodes: pl.DataFrame, path: Path) -> pl.DataFrame:
+    nodes = pl.concat([pl.DataFrame(schema=NODE_SCHEMA), nodes.cast(pl.String)], how="diagonal")
+    typed = nodes.select("id", pl.col("type").str.to_lowercase()).drop_nulls().unique()
+    clashes = typed.filter(pl.col("id").is_duplicated()).sort("id", "type")
+    if len(clashes):
+        raise UserError(
+            f"{path} gives '{clashes['id'][0]}' two types, {clashes['type'][0]} and {clashes['type'][1]}. "
+            "Give each node one type, and different nodes different ids."
+        )
+    return nodes.group_by("id").agg(pl.col("name", "type").min()).sort("id")
+
+
+def _check_ids_match(nodes: pl.DataFrame, in_edges: pl.DataFrame, path: Path) -> None:
+    if nodes.join(in_edges, on="id", how="semi").is_empty():
+        raise UserError(
+            f"No id of {path}, such as '{nodes['id'][0]}', is in the graph, whose ids look like "
+            f"'{in_edges['id'][0]}'. Write them the same way in both files."
+        )
+
+
+def _check_target_column(triples: pl.DataFrame, settings: GraphSettings, path: Path) -> None:
+    """Refuse a file whose relations were taken for nodes."""
+    target = settings.target.lower()
+    spellings = {target, *(old.lower() for old, new in settings.rename.items() if new.lower() == target)}
+    for column, place, order in (
+        ("relation", None, ""),
+        ("head", "first", "relation, head, tail"),
+        ("tail", "third", "head, tail, relation"),
+    ):
+        if triples[column].unique().cast(pl.String).str.to_lowercase().is_in(spellings).any():
+            if place is None:
+                return
+            raise UserError(
+                f"In {path}, the target relation '{settings.target}' is in the {place} column, which was "
+                f"read as the {column}. Add a header row that names the columns, such as: {order}. In a "
+                "graph's settings, the file's 'columns' can name them by position instead."
+            )
