@@ -22,7 +22,7 @@ class KnownGraph:
     n_diseases: int
     target: str
     edges: pl.DataFrame
-    """`head` (UInt32), `relation` (String), `tail` (UInt32); distinct and sorted. Target edges are drug first."""
+    """`head` (UInt32), `relation` (String), `tail` (UInt32); distinct, sorted, target edges drug first."""
     annotations: pl.DataFrame
     """Other drug-disease edges, laid out as `edges`, drug first. They neither train nor are candidates."""
 
@@ -67,4 +67,5 @@ class Splits:
 
 def as_pairs(edges: pl.DataFrame, n_drugs: int) -> Pairs:
     """Drug-first edges as positions in a score matrix."""
-    return edges.select("head", "tail").to_numpy().astype(np.int64) - np.array([0, n_drugs])
+    pairs: Pairs = edges.select("head", "tail").to_numpy().astype(np.int64) - np.array([0, n_drugs])
+    return pairs

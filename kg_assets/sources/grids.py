@@ -173,9 +173,12 @@ class _Text:
     def _rows(self, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
         """Each row with the line on which it begins."""
         with self.path.open(encoding="utf-8-sig", newline="") as stream:
-            quoting = csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE
             reader = csv.reader(
-                stream, delimiter=self.separator, quoting=quoting, skipinitialspace=True, strict=strict
+                stream,
+                delimiter=self.separator,
+                quoting=csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE,
+                skipinitialspace=True,
+                strict=strict,
             )
             line = 1
             try:
