@@ -30,5 +30,20 @@ class DataFolder:
         return self.root / "outputs"
 
     @property
+    def reports(self) -> Path:
+        """Each graph's latest report, under a name that does not change."""
+        return self.root / "reports"
+
+    @property
+    def history(self) -> Path:
+        """The predictions that earlier versions of each graph gave."""
+        return self.root / "history"
+
+    @property
+    def cache(self) -> Path:
+        """What only saves time: locks, file digests and the journals of unfinished searches."""
+        return self.root / "cache"
+
+    @property
     def dagster_home(self) -> Path:
         return self.root / "dagster"

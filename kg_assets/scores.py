@@ -43,3 +43,13 @@ class OnDemand(Mapping[str, T], Generic[T]):
 
     def __len__(self) -> int:
         return len(self._keys)
+
+
+def best_cells(block: Matrix, count: int) -> Indices:
+    """The flat positions of the `count` highest finite scores, best first, ties in order of position."""
+    flat = block.ravel()
+    count = min(count, len(flat))
+    last = np.partition(flat, -count)[-count]
+    above = np.flatnonzero(flat > last)
+    tied = np.flatnonzero(flat == last)[: count - len(above) if last > -np.inf else 0]
+    return np.concatenate([above[np.argsort(-flat[above], kind="stable")], tied])

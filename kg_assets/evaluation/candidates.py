@@ -1,7 +1,7 @@
 """The pairs that a ranking is made of."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,6 +10,17 @@ from kg_assets.scores import Indices, Matrix, Pairs
 
 HeldOut: TypeAlias = Literal["valid", "test"]
 CandidateSet: TypeAlias = Literal["all", "paper", "unseen"]
+
+
+class View(NamedTuple):
+    """One of the rankings that every ranker is evaluated on."""
+
+    split: HeldOut
+    candidates: CandidateSet
+
+    def key(self, ranker: str) -> str:
+        """The name of a ranker's block of scores for this view."""
+        return f"{ranker}.{self.split}.{self.candidates}"
 
 
 @dataclass(frozen=True)
@@ -77,9 +88,13 @@ def candidate_sets(splits: Splits) -> tuple[CandidateSet, ...]:
     return ("all", "paper", "unseen") if splits.by in ("disease", "drug") else ("all", "paper")
 
 
+def known_before(splits: Splits, split: HeldOut) -> KnownGraph:
+    return splits.known("train" if split == "valid" else "valid")
+
+
 def candidates(splits: Splits, split: HeldOut, kind: CandidateSet) -> Candidates:
     """The candidates for a split, which never include a pair of an earlier split."""
-    graph, held_out = splits.known("train" if split == "valid" else "valid"), splits.pairs(split)
+    graph, held_out = known_before(splits, split), splits.pairs(split)
     if kind == "all":
         return all_candidates(graph, held_out)
     if kind == "paper":
@@ -87,3 +102,12 @@ def candidates(splits: Splits, split: HeldOut, kind: CandidateSet) -> Candidates
     drugs = np.unique(held_out[:, 0]) if splits.by == "drug" else np.arange(graph.n_drugs)
     diseases = np.unique(held_out[:, 1]) if splits.by == "disease" else np.arange(graph.n_diseases)
     return candidates_among(graph, held_out, drugs=drugs, diseases=diseases)
+
+
+def views(splits: Splits) -> dict[View, Candidates]:
+    held_out: tuple[HeldOut, ...] = ("valid", "test")
+    return {
+        View(split, kind): candidates(splits, split, kind)
+        for split in held_out
+        for kind in candidate_sets(splits)
+    }

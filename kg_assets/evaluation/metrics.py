@@ -10,6 +10,8 @@ from scipy.special import digamma
 from kg_assets.evaluation.candidates import Candidates
 from kg_assets.scores import Indices, Matrix
 
+KS = (1, 5, 10, 25, 50, 100, 250, 500)
+
 
 @dataclass(frozen=True)
 class HitRanks:

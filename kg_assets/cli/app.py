@@ -1,0 +1,31 @@
+"""The commands, and what happens when one fails. Commands import what they need, so that each starts quickly."""
+
+import sys
+
+import typer
+
+from kg_assets.cli import run, tables, ui
+from kg_assets.cli.output import say
+from kg_assets.errors import UserError
+
+app = typer.Typer(
+    help="Rank drug-disease pairs on a knowledge graph with an ensemble of embedding models.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(run.run)
+app.command("list")(tables.list_graphs)
+app.command()(tables.triples)
+app.command()(tables.metrics)
+app.command()(tables.rank)
+app.command()(tables.table)
+app.command()(ui.ui)
+
+
+def main() -> None:
+    try:
+        app(prog_name="kg-assets")
+    except (UserError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

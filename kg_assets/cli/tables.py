@@ -1,0 +1,94 @@
+"""The commands that print what is stored: `list`, `triples`, `metrics`, `rank` and `table`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from kg_assets.cli.output import Format, FormatOption, GraphArgument, print_table, say_meaning
+
+
+def list_graphs(form: FormatOption = Format.table) -> None:
+    """List your graphs and the catalog's, and whether each is up to date."""
+    from kg_assets.folder import DataFolder
+    from kg_assets.store.overview import overview
+
+    print_table(overview(DataFolder.from_environment()), form)
+
+
+def triples(
+    kg: GraphArgument,
+    split: Annotated[
+        Literal["train", "valid", "test"] | None, typer.Option(help="Default: all three.")
+    ] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Print a graph's edges after normalization, reading and splitting it first if need be."""
+    from kg_assets.cli.progress import terminal_progress
+    from kg_assets.defs.runner import run_graph
+    from kg_assets.folder import DataFolder
+    from kg_assets.sources.registry import register
+    from kg_assets.store.graph_store import GraphStore
+    from kg_assets.store.results import read_triples
+
+    folder = DataFolder.from_environment()
+    register(folder, kg)
+    store = GraphStore.open(folder, kg)
+    with terminal_progress() as progress:
+        run_graph(store, progress, goals=["splits"])
+    print_table(read_triples(store.reopen(), split), form)
+
+
+def metrics(kg: GraphArgument, form: FormatOption = Format.table) -> None:
+    """Print every metric of every ranker, with 95% intervals."""
+    import polars as pl
+
+    from kg_assets.store.last_good import open_results
+
+    store = open_results(kg)
+    print_table(store.read("metrics", pl.DataFrame), form)
+    say_meaning(store.settings.about.target_meaning)
+
+
+def rank(
+    kg: GraphArgument,
+    ranker: Annotated[str, typer.Option(help="An ensemble, a model or a baseline.")] = "ensemble-auto",
+    split: Annotated[Literal["valid", "test"], typer.Option(help="Whose pairs are held out.")] = "test",
+    candidates: Annotated[
+        Literal["all", "paper", "unseen"], typer.Option(help="Which pairs compete.")
+    ] = "all",
+    top: Annotated[int, typer.Option(min=1, help="How many pairs to print.")] = 20,
+    form: FormatOption = Format.table,
+) -> None:
+    """Print the top of an evaluated ranking, with the held-out pairs marked. For new pairs, see predict."""
+    from kg_assets.evaluation.candidates import View
+    from kg_assets.store.last_good import open_results
+    from kg_assets.store.results import read_ranking
+
+    store = open_results(kg)
+    print_table(read_ranking(store, ranker.lower(), View(split, candidates), top=top), form)
+    say_meaning(store.settings.about.target_meaning)
+
+
+def table(
+    kg: GraphArgument,
+    name: Annotated[
+        Literal[
+            "trials",
+            "ensemble_members",
+            "ensemble_grid",
+            "score_distributions",
+            "model_agreement",
+            "top_pair_ranks",
+            "degree_correlation",
+        ],
+        typer.Argument(help="Which table.", show_default=False),
+    ],
+    form: FormatOption = Format.table,
+) -> None:
+    """Print one of the study's tables."""
+    from kg_assets.store.last_good import open_results
+    from kg_assets.store.results import read_study_table
+
+    store = open_results(kg)
+    print_table(read_study_table(store, name), form)
+    say_meaning(store.settings.about.target_meaning)

@@ -1,0 +1,1 @@
+"""The assets, by group. Each only wires a plain function to its inputs."""

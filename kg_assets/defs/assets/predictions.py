@@ -1,0 +1,1 @@
+"""New pairs, and the report on them."""

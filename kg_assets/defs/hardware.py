@@ -1,0 +1,67 @@
+"""How many models this machine can train side by side."""
+
+import getpass
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from typing import Literal, TypeAlias, cast, get_args
+
+from filelock import FileLock, Timeout
+from joblib import cpu_count
+
+from kg_assets.errors import UserError
+
+Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+DEVICE_VARIABLE = "KG_ASSETS_DEVICE"
+
+
+def checked_device(name: str) -> Device:
+    if name not in get_args(Device):
+        raise UserError(f"'{name}' is not a device. Set {DEVICE_VARIABLE} to auto, cpu or cuda.")
+    return cast(Device, name)
+
+
+def requested_device() -> Device:
+    return checked_device(os.environ.get(DEVICE_VARIABLE) or "auto")
+
+
+def check_device() -> None:
+    """Fail once, before any model does."""
+    if requested_device() == "cuda" and not gpu_count():
+        raise UserError(
+            f"{DEVICE_VARIABLE} is 'cuda', but PyTorch finds no CUDA device. Set it to auto or cpu."
+        )
+
+
+def gpu_count() -> int:
+    # Importing torch takes seconds, which a machine with no driver need not pay.
+    if not shutil.which("nvidia-smi"):
+        return 0
+    from kg_assets.models.gpus import cuda_devices
+
+    return cuda_devices()
+
+
+def training_slots() -> int:
+    """One for each GPU, or for each core that this process may use if there is none."""
+    return int((gpu_count() if requested_device() != "cpu" else 0) or cpu_count())
+
+
+@contextmanager
+def free_gpu() -> Iterator[int]:
+    """Wait for a GPU that no other model holds. The system lets go of the lock if its holder is killed."""
+    locks = Path(tempfile.gettempdir()) / f"kg-assets-{getpass.getuser()}"
+    for index in cycle(range(max(gpu_count(), 1))):
+        try:
+            held = FileLock(locks / f"gpu-{index}.lock").acquire(blocking=False)
+        except Timeout:
+            time.sleep(0.05)
+            continue
+        with held:
+            yield index
+        return

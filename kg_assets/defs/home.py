@@ -1,0 +1,36 @@
+"""The Dagster instance's folder and its default configuration."""
+
+import os
+from pathlib import Path
+
+from kg_assets.defs.hardware import training_slots
+from kg_assets.folder import DataFolder
+from kg_assets.store.shelf import write_atomically
+
+_CONFIG = """\
+# Written by kg-assets for this machine. Delete this line to keep your own changes.
+telemetry:
+  enabled: false
+concurrency:
+  pools:
+    granularity: op
+    default_limit: {slots}
+  runs:
+    max_concurrent_runs: {slots}
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
+run_monitoring:
+  enabled: true
+  free_slots_after_run_end_seconds: 10
+"""
+
+
+def dagster_home(folder: DataFolder) -> Path:
+    """The user's `DAGSTER_HOME`, or else a folder in the data folder. It is set up if it has no settings."""
+    home = Path(os.environ.get("DAGSTER_HOME") or folder.dagster_home).expanduser().resolve()
+    path, wanted = home / "dagster.yaml", _CONFIG.format(slots=training_slots())
+    present = path.read_text(encoding="utf-8") if path.exists() else None
+    if present is None or (present != wanted and present.startswith(_CONFIG.splitlines()[0])):
+        write_atomically(path, wanted.encode())
+    return home

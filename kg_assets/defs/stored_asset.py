@@ -1,0 +1,137 @@
+"""Turn a plain function into a Dagster asset that reads its inputs from the store and writes its output there.
+
+The store stands in for an IO manager because an output's place depends on the inputs that made it.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints
+
+import dagster as dg
+import polars as pl
+
+from kg_assets.defs.partitions import Partitions, parse_partition_key
+from kg_assets.defs.resources import TRAINING_POOL, Compute, Data
+from kg_assets.errors import UserError
+from kg_assets.store.graph_store import GraphStore
+from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
+
+T = TypeVar("T")
+Metadata: TypeAlias = Mapping[str, Any]
+Check: TypeAlias = Callable[[Any], pl.DataFrame]
+"""Gives the rows that break a rule. Its name and docstring are shown in the UI."""
+
+_BACKFILL_TAG = "dagster/backfill"
+
+
+@dataclass(frozen=True)
+class StoredAsset:
+    """`make` is named after its asset. Its parameters are named after the asset's inputs in `STEPS`, or are
+    `settings`, `store`, `model` or `device`. A per-model input of a per-graph asset is a mapping by model."""
+
+    make: Callable[..., Any]
+    group: str
+    describe: Callable[[Any], Metadata]
+    checks: Sequence[Check]
+
+    @property
+    def name(self) -> str:
+        return self.make.__name__
+
+    def definition(self, partitions: Partitions) -> dg.AssetsDefinition:
+        step = STEPS[self.name]
+        partitions_def = partitions.for_stage(step.stage)
+        with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+            check_specs = [
+                dg.AssetCheckSpec(
+                    check.__name__,
+                    asset=self.name,
+                    description=f"There are none of these: {inspect.getdoc(check)}",
+                    blocking=True,
+                    partitions_def=partitions_def,
+                )
+                for check in self.checks
+            ]
+
+        @dg.asset(
+            name=self.name,
+            description=inspect.getdoc(self.make),
+            deps=step.inputs,
+            group_name=self.group,
+            partitions_def=partitions_def,
+            pool=TRAINING_POOL if "device" in get_type_hints(self.make) else None,
+            code_version=str(step.revision),
+            check_specs=check_specs,
+        )
+        def materialize(context: dg.AssetExecutionContext, data: Data, compute: Compute) -> Iterator[Any]:
+            kg, model = parse_partition_key(context.partition_key)
+            store, slot = data.store(kg), Slot(self.name, model)
+            if model and model not in store.settings.training.models:
+                yield dg.MaterializeResult(metadata={"skipped": f"'{kg}' does not use {model}"})
+                return
+            try:
+                yield from self._materialize(store, slot, compute)
+            except Exception as error:
+                if model:
+                    store.drop(Slot(MEMBERSHIP, model))
+                if not (model and _BACKFILL_TAG in context.run.tags):
+                    raise
+                # A backfill gives up on everything below a failed partition, and so on the other models too.
+                context.log.exception(f"{model} failed, and the ensembles go on without it")
+                yield dg.MaterializeResult(metadata={"failed": str(error)})
+
+        return materialize
+
+    def _materialize(self, store: GraphStore, slot: Slot, compute: Compute) -> Iterator[Any]:
+        for source in store.inputs(slot):
+            store.require(source)
+        with ExitStack() as held:
+            hints = get_type_hints(self.make)
+            given = {"settings": store.settings, "store": store, "model": slot.model}
+            if "device" in hints:
+                given["device"] = held.enter_context(compute.claim())
+            arguments = {
+                name: given[name] if name in given else _read(store, slot, name, hints[name])
+                for name in inspect.signature(self.make).parameters
+            }
+            value = self.make(**arguments)
+
+        # An output that fails a check is never stored, so nothing can be built on it later.
+        broken = {check.__name__: check(value) for check in self.checks}
+        for name, rows in broken.items():
+            yield dg.AssetCheckResult(check_name=name, passed=rows.is_empty(), metadata={"rows": len(rows)})
+        for name, rows in broken.items():
+            if len(rows):
+                raise UserError(f"{slot} of '{store.name}' fails the check {name}, as in {rows.row(0)}.")
+
+        manifest = store.write(slot, value)
+        if STEPS[self.name].stage == "results" and (latest := store.reopen()).is_settled():
+            latest.drop_stale()
+        metadata = {
+            **self.describe(value),
+            "path": dg.MetadataValue.path(str(store.shelf.folder(slot, manifest))),
+        }
+        if not slot.model and any(source.model for source in store.inputs(slot)):
+            left_out = sorted(set(store.settings.training.models).difference(store.members))
+            metadata |= {"models": ", ".join(store.members), "models left out": ", ".join(left_out) or "none"}
+        if meaning := store.settings.about.target_meaning:
+            metadata["the target relation means"] = meaning
+        yield dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(manifest.digest))
+
+
+def stored_asset(
+    *, group: str, describe: Callable[[T], Metadata], checks: Sequence[Check] = ()
+) -> Callable[[Callable[..., T]], StoredAsset]:
+    return lambda make: StoredAsset(make, group, describe, checks)
+
+
+def _read(store: GraphStore, slot: Slot, asset: str, holds: Any) -> Any:
+    assert asset in STEPS[slot.asset].inputs, f"{asset} is not an input of {slot.asset} in STEPS"
+    if STEPS[asset].stage != "model":
+        return store.read(asset, holds)
+    return (
+        store.read(asset, holds, slot.model) if slot.model else store.read_members(asset, get_args(holds)[1])
+    )

@@ -1,0 +1,140 @@
+"""A graph's outputs, as they follow from its present source files and settings."""
+
+from collections.abc import Mapping
+from typing import Any, Self, TypeVar
+
+from pydantic_core import to_json
+
+from kg_assets.errors import UserError
+from kg_assets.folder import DataFolder
+from kg_assets.scores import OnDemand
+from kg_assets.settings.kg import KgSettings
+from kg_assets.sources.files import local_files
+from kg_assets.sources.registry import load_settings
+from kg_assets.store import codec
+from kg_assets.store.lineage import MEMBERSHIP, SOURCE, STEPS, Slot, Stage, assets_of
+from kg_assets.store.shelf import FORMAT, Manifest, Shelf, digest_of
+from kg_assets.store.source_digests import source_digest
+
+T = TypeVar("T")
+
+
+class GraphStore:
+    """Each output is looked up once, so everything read through one store belongs together."""
+
+    def __init__(self, folder: DataFolder, name: str, settings: KgSettings) -> None:
+        self.folder, self.name, self.settings = folder, name, settings
+        self.shelf = Shelf(folder.outputs / name)
+        self._found: dict[Slot, Manifest | None] = {}
+
+    @classmethod
+    def open(cls, folder: DataFolder, name: str) -> Self:
+        return cls(folder, name, load_settings(folder, name))
+
+    def reopen(self) -> Self:
+        return self.open(self.folder, self.name)
+
+    @property
+    def members(self) -> list[str]:
+        """The graph's models that succeeded."""
+        return [
+            model for model in sorted(self.settings.training.models) if self.find(Slot(MEMBERSHIP, model))
+        ]
+
+    def find(self, slot: Slot) -> Manifest | None:
+        """The output, if it is up to date."""
+        if slot not in self._found:
+            fingerprint = self.fingerprint(slot)
+            self._found[slot] = self.shelf.find(slot, fingerprint) if fingerprint else None
+        return self._found[slot]
+
+    def inputs(self, slot: Slot) -> list[Slot]:
+        def models(asset: str) -> list[str] | list[None]:
+            if STEPS[asset].stage != "model":
+                return [None]
+            return [slot.model] if slot.model else self.members or list(self.settings.training.models)
+
+        return [Slot(asset, model) for asset in STEPS[slot.asset].inputs for model in models(asset)]
+
+    def fingerprint(self, slot: Slot) -> str | None:
+        """Of all that decides an output, unless one of its inputs is out of date."""
+        made_from: dict[str, object] = {}
+        for source in self.inputs(slot):
+            if not (manifest := self.find(source)):
+                return None
+            made_from[str(source)] = manifest.digest
+        if slot.asset == SOURCE:
+            paths = local_files(self.settings, self.folder)
+            made_from["files"] = [source_digest(path, self.folder) for path in paths]
+        step = STEPS[slot.asset]
+        settings = step.settings(self.settings, slot.model or "")
+        return digest_of(to_json([FORMAT, step.revision, settings, made_from]))[:32]
+
+    def pending(self, stage: Stage, model: str | None = None) -> list[str]:
+        """The assets of a stage that are not up to date."""
+        return [asset for asset in assets_of(stage) if not self.find(Slot(asset, model))]
+
+    def was_made(self, asset: str) -> bool:
+        return (self.shelf.root / asset).exists()
+
+    def is_settled(self) -> bool:
+        """Whether there are results, and every kind that was ever made is up to date."""
+        made = [asset for asset in assets_of("results") if self.was_made(asset)]
+        return bool(made) and all(self.find(Slot(asset)) for asset in made)
+
+    def read(self, asset: str, holds: type[T], model: str | None = None) -> T:
+        slot = Slot(asset, model)
+        manifest = self.require(slot)
+
+        def content(name: str) -> bytes:
+            if (found := self.shelf.get(slot, manifest, name)) is None:
+                raise UserError(
+                    f"{slot} of '{self.name}' is damaged. To rebuild it: kg-assets run {self.name}"
+                )
+            return found
+
+        return codec.decode(holds, OnDemand(manifest.files, content))
+
+    def read_members(self, asset: str, holds: type[T]) -> Mapping[str, T]:
+        """Each member's output of a per-model asset, read when it is looked up."""
+        return OnDemand(self.members, lambda model: self.read(asset, holds, model))
+
+    def require(self, slot: Slot) -> Manifest:
+        if manifest := self.find(slot):
+            return manifest
+        for source in self.inputs(slot):
+            self.require(source)
+        state = "is out of date" if self.was_made(str(slot)) else "has not been made yet"
+        raise UserError(f"{slot} of '{self.name}' {state}. To make it: kg-assets run {self.name}")
+
+    def write(self, slot: Slot, value: Any) -> Manifest:
+        """Store a value that was made from this store's inputs."""
+        fingerprint = self.fingerprint(slot)
+        assert fingerprint, "the inputs were read, so they are up to date"
+        self._found[slot] = manifest = self.shelf.put(slot, fingerprint, codec.encode(value))
+        return manifest
+
+    def drop(self, slot: Slot) -> None:
+        if manifest := self.find(slot):
+            self.shelf.drop(slot, manifest)
+        self._found.clear()
+
+    def slots(self) -> list[Slot]:
+        """Every output that may be on the shelf, those of models that the graph no longer names included."""
+        return [
+            Slot(asset, model)
+            for asset, step in STEPS.items()
+            for model in (self.shelf.models(asset) if step.stage == "model" else [None])
+        ]
+
+    def drop_damaged(self) -> list[Slot]:
+        found = [(slot, manifest) for slot in self.slots() if (manifest := self.find(slot))]
+        damaged = [(slot, manifest) for slot, manifest in found if not self.shelf.is_whole(slot, manifest)]
+        for slot, manifest in damaged:
+            self.shelf.drop(slot, manifest)
+        self._found.clear()
+        return [slot for slot, _ in damaged]
+
+    def drop_stale(self) -> None:
+        for slot in self.slots():
+            self.shelf.keep_only(slot, [manifest] if (manifest := self.find(slot)) else [])

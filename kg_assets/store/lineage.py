@@ -1,0 +1,74 @@
+"""What each asset is made from. Dagster's graph and every fingerprint are read off this one table."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from kg_assets.settings.kg import KgSettings
+
+Stage: TypeAlias = Literal["graph", "model", "results"]
+"""One Dagster run cannot span two kinds of partition, so a graph is made in three stages."""
+
+
+class Slot(NamedTuple):
+    """One output of a graph."""
+
+    asset: str
+    model: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.asset}/{self.model}" if self.model else self.asset
+
+
+@dataclass(frozen=True)
+class Step:
+    stage: Stage
+    inputs: tuple[str, ...] = ()
+    settings: Callable[[KgSettings, str], object] = lambda settings, model: None
+    """The settings that affect the output, given the graph's and the model's name."""
+    revision: int = 1
+    """Raise this when a change to the code changes the output, so that stored ones are made again."""
+
+
+SOURCE = "source_kg"
+MEMBERSHIP = "normalized_top_k"
+"""A model is part of the ensembles when it has this output."""
+
+_RANKERS = ("splits", "score_matrix", "baseline_scores", "ensemble")
+
+STEPS = {
+    SOURCE: Step("graph", settings=lambda s, _: s.source),
+    "normalized_kg": Step("graph", (SOURCE,), lambda s, _: [s.source, s.graph]),
+    "splits": Step("graph", ("normalized_kg",), lambda s, _: s.split),
+    "baseline_scores": Step("graph", ("splits",)),
+    "tuned_params": Step("model", ("splits",), lambda s, model: s.training.for_model(model)),
+    "trained_model": Step("model", ("splits", "tuned_params")),
+    "score_matrix": Step("model", ("trained_model",)),
+    "refit_scores": Step("model", ("splits", "trained_model")),
+    MEMBERSHIP: Step("model", ("splits", "score_matrix"), lambda s, _: s.ranking.top_k),
+    "ensemble": Step(
+        "results",
+        ("splits", "score_matrix", MEMBERSHIP),
+        lambda s, _: [s.ranking.aggregation, s.training.seed],
+    ),
+    "metrics": Step("results", ("normalized_kg", *_RANKERS)),
+    "ensemble_grid": Step("results", ("splits", "score_matrix", "ensemble")),
+    "score_distributions": Step("results", ("splits", "score_matrix"), lambda s, _: s.ranking.top_k),
+    "model_agreement": Step("results", ("splits", "score_matrix")),
+    "top_pair_ranks": Step("results", _RANKERS),
+    "degree_correlation": Step("results", _RANKERS),
+}
+"""Every asset, after its inputs."""
+
+
+def assets_of(stage: Stage) -> list[str]:
+    return [asset for asset, step in STEPS.items() if step.stage == stage]
+
+
+def with_inputs(assets: Iterable[str]) -> set[str]:
+    """These assets and everything that they are made from."""
+    needed = set(assets)
+    for asset in reversed(STEPS):
+        if asset in needed:
+            needed.update(STEPS[asset].inputs)
+    return needed
