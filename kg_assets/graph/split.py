@@ -24,10 +24,11 @@ def split_graph(graph: Graph, settings: SplitSettings) -> Splits:
         raise UserError("split.by is 'given', but the graph has no split files. Use random, disease or drug.")
     held_out = graph.given if by == "given" else _draw(graph, by, settings)
     train = graph.edges.join(held_out, on=EDGE, how="anti", maintain_order="left")
-    usable = held_out.join(with_untrained_node(held_out, train), on=EDGE, how="anti", maintain_order="left")
+    left_out = with_untrained_node(held_out, train).select(EDGE)
+    usable = held_out.join(left_out, on=EDGE, how="anti", maintain_order="left")
     dropped = dict(graph.given_dropped) if by == "given" else {}
-    if len(usable) < len(held_out):
-        dropped[NOT_IN_TRAIN] = len(held_out) - len(usable)
+    if len(left_out):
+        dropped[NOT_IN_TRAIN] = len(left_out)
     valid, test = (usable.filter(split=name).select(EDGE) for name in ("valid", "test"))
     for name, edges in (("training", train), ("validation", valid), ("test", test)):
         if edges.filter(relation=graph.target).is_empty():
@@ -43,7 +44,8 @@ def split_graph(graph: Graph, settings: SplitSettings) -> Splits:
         train=train,
         valid=valid,
         test=test,
-        annotations=graph.annotations,
+        # A pair that is left out is still known, so it must not count as a miss or be predicted as new.
+        annotations=pl.concat([graph.annotations, left_out]).sort(EDGE),
         dropped=dropped,
     )
 

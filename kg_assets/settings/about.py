@@ -1,11 +1,10 @@
 """The `[about]` table: what is shown beside a graph's results. No result depends on it."""
 
-from typing import Annotated
 from urllib.parse import quote
 
 from pydantic import Field
 
-from kg_assets.settings.section import Section
+from kg_assets.settings.section import Section, WebAddress
 
 
 class AboutSettings(Section):
@@ -15,7 +14,7 @@ class AboutSettings(Section):
     """What an edge of the target relation says of its drug and disease."""
     relation_wording: dict[str, str] = Field(default_factory=dict)
     """How to read an edge aloud, by `relation` or, more narrowly, by `head-type relation tail-type`."""
-    links: dict[str, Annotated[str, Field(pattern=r"^https?://")]] = Field(default_factory=dict)
+    links: dict[str, WebAddress] = Field(default_factory=dict)
     """A public page for each id prefix. `{id}` stands for what follows the prefix."""
 
     def wording(self, head_type: str, relation: str, tail_type: str) -> str:

@@ -1,9 +1,18 @@
 """The base of every table in a settings file."""
 
 from difflib import get_close_matches
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+
+
+def _on_the_web(address: str) -> str:
+    if not address.startswith(("http://", "https://")):
+        raise ValueError(f"'{address}' must start with http:// or https://.")
+    return address
+
+
+WebAddress: TypeAlias = Annotated[str, AfterValidator(_on_the_web)]
 
 
 class Section(BaseModel):
@@ -12,10 +21,23 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
-        known = list(cls.model_fields)
         for key in given if isinstance(given, dict) else ():
-            if key not in known:
-                close = get_close_matches(key, known, n=1)
-                remedy = f"Did you mean '{close[0]}'?" if close else f"The keys here are: {', '.join(known)}."
-                raise ValueError(f"unknown key '{key}'. {remedy}")
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}'. {cls._remedy(key)}")
         return given
+
+    @classmethod
+    def _remedy(cls, key: str) -> str:
+        if key == "based_on":
+            return "Move it to the first line of the file."
+        homes = [
+            f"[{name}]"
+            for name, field in cls.model_fields.items()
+            if isinstance(field.default, Section) and key in type(field.default).model_fields
+        ]
+        if homes:
+            return f"'{key}' belongs under {' or '.join(homes)}."
+        close = get_close_matches(key, cls.model_fields, n=1)
+        return (
+            f"Did you mean '{close[0]}'?" if close else f"The keys here are: {', '.join(cls.model_fields)}."
+        )

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
-from kg_assets.settings.section import Section
+from kg_assets.settings.section import Section, WebAddress
 
 Column: TypeAlias = PositiveInt | str
 """A position counted from 1, or a name in the header."""
@@ -31,12 +31,17 @@ class Columns(Section):
     disease: Joined | None = None
 
 
+def file_table(location: str) -> dict[str, str]:
+    """The table that a bare path or URL stands for."""
+    return {"url" if "://" in location else "path": location}
+
+
 class File(Section):
     """A table on disk or on the web. A bare string stands for its `path` or its `url`."""
 
     path: str | None = None
     """Absolute, or relative to the settings file. With a path, `url` and `sha256` are not used."""
-    url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    url: WebAddress | None = None
     sha256: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{64})?$")] = ""
     save_as: str | None = None
     """Where the download is kept, inside the download folder."""
@@ -52,9 +57,7 @@ class File(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_text(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            return {"url" if "://" in given else "path": given}
-        return given
+        return file_table(given) if isinstance(given, str) else given
 
     @field_validator("save_as")
     @classmethod

@@ -1,6 +1,5 @@
 """Add the user's own graph: check it all the way to its split, and only then save its settings."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +23,7 @@ class Added:
     settings_path: Path
     existed: bool
     """Whether the graph had a settings file, of which only the keys that were passed have changed."""
+    was_based_on: str | None
 
 
 def add_graph(
@@ -32,7 +32,7 @@ def add_graph(
     files: Mapping[str, Path],
     *,
     target: str | None = None,
-    disease_first: bool = False,
+    disease_first: bool | None = None,
     split: str | None = None,
     seed: int | None = None,
 ) -> Added:
@@ -44,16 +44,15 @@ def add_graph(
         raise UserError("Give either one graph file, or all three of --train, --valid and --test.")
     path = registry.settings_path(folder, name)
     existed = path.exists()
+    text = registry.settings_text(folder, name) if existed else ""
+    saved = registry.parse_toml(text, path)
     # The graph is now these files, so it stops following the catalog entry or graph that it was based on.
-    text = registry.edited(
-        registry.settings_text(folder, name) if existed else "", {"based_on": None}, origin=path
-    )
-    saved = tomllib.loads(text)
-    changes: dict[str, Any] = {"source": _source_changes(files, saved)}
+    changes: dict[str, Any] = {"based_on": None, "source": _source_changes(files, saved)}
     target = target or _saved(saved, "graph", "target") or GraphSettings().target
     changes["graph"] = {"target": target}
-    if disease_first:
-        changes["graph"]["reverse"] = sorted({*(_saved(saved, "graph", "reverse") or ()), target})
+    if disease_first is not None:
+        others = [relation for relation in _saved(saved, "graph", "reverse") or () if relation != target]
+        changes["graph"]["reverse"] = [*others, target] if disease_first else others
     if split or "train" in files or _saved(saved, "split", "by") == "given":
         changes["split"] = {"by": split}
     if seed is not None:
@@ -70,7 +69,7 @@ def add_graph(
             f"{error} (The settings already in {path} applied too, and are unchanged.)"
         ) from error
     registry.save_settings(folder, name, text)
-    return Added(graph, splits, path, existed)
+    return Added(graph, splits, path, existed, saved.get("based_on"))
 
 
 def _source_changes(files: Mapping[str, Path], saved: dict[str, Any]) -> dict[str, Any]:

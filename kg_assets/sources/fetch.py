@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
-from kg_assets.graph.limits import MAX_FILE_BYTES
+from kg_assets.graph import limits
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import File, NameFile
 from kg_assets.sources.files import SourceFile, SourceFiles, local_path
@@ -21,21 +21,42 @@ def fetch_sources(settings: KgSettings, folder: DataFolder) -> SourceFiles:
         print(f"Licence of the data: {settings.about.licence}", file=sys.stderr)
     wanted = settings.source.files()
     found, missing = [], []
+    failures: dict[Path, str] = {}
     for role, file in wanted.items():
         path, optional = local_path(file, folder), isinstance(file, NameFile)
         try:
-            if file.url and not file.path and not path.exists():
-                _download(file, path, retries=0 if optional else RETRIES)
+            if _is_absent(file, folder):
+                # The graph can do without names, so an offline run does not wait on them.
+                failure = failures.get(path) or _download(file, path, retries=0 if optional else RETRIES)
+                if failure:
+                    failures[path] = failure
+                    needed = [f for f in wanted.values() if not isinstance(f, NameFile)]
+                    raise UserError(f"{failure} {_by_hand([file] if optional else needed, folder)}")
             found.append(_describe(role, file, path))
         except UserError as error:
             if not optional:
                 raise
-            print(f"Going on with ids in place of some names. {error}", file=sys.stderr)
+            say_names_are_missing(error)
             missing.append(role)
     return SourceFiles(found, missing)
 
 
-def _download(file: File, path: Path, *, retries: int) -> None:
+def say_names_are_missing(cause: UserError) -> None:
+    print(f"Going on with ids in place of some names. {cause}", file=sys.stderr)
+
+
+def _is_absent(file: File, folder: DataFolder) -> bool:
+    return not file.path and not local_path(file, folder).exists()
+
+
+def _by_hand(files: list[File], folder: DataFolder) -> str:
+    absent = {local_path(file, folder): file.url for file in files if _is_absent(file, folder)}
+    steps = [f"{url} in the folder {path.parent} under the name {path.name}" for path, url in absent.items()]
+    return "Try again, or put " + ", and ".join(steps)
+
+
+def _download(file: File, path: Path, *, retries: int) -> str | None:
+    """Download a file, or else say why that failed."""
     # Imported here because most runs download nothing.
     import pooch
 
@@ -53,10 +74,8 @@ def _download(file: File, path: Path, *, retries: int) -> None:
     try:
         cache.fetch(path.name, downloader=downloader)
     except (OSError, ValueError) as error:
-        raise UserError(
-            f"Could not download {file.url} ({_cause(error)}). Try again, or get the file another way and "
-            f"put it in the folder {path.parent} under the name {path.name}"
-        ) from error
+        return f"Could not download {path.name}: {_cause(error)}."
+    return None
 
 
 def _cause(error: Exception) -> str:
@@ -73,11 +92,11 @@ def _cause(error: Exception) -> str:
 
 def _describe(role: str, file: File, path: Path) -> SourceFile:
     if not path.is_file():
-        raise UserError(f"There is no file {path}. Correct the path, which is the graph's source.{role}.")
+        raise UserError(f"There is no file {path}. Correct the path that is given for the graph's {role}.")
     size = path.stat().st_size
-    if size > MAX_FILE_BYTES:
+    if size > limits.MAX_FILE_BYTES:
         raise UserError(
-            f"{path} holds {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}. "
+            f"{path} holds {size:,} bytes, and the limit is {limits.MAX_FILE_BYTES:,}. "
             "Keep only the rows and columns that you need."
         )
     try:

@@ -70,7 +70,7 @@ class _Parquet:
 
     @property
     def top(self) -> list[list[str]]:
-        return [list(pl.read_parquet_schema(self.path))]
+        return [pl.scan_parquet(self.path, glob=False).collect_schema().names()]
 
     def cells(self, layout: Layout) -> pl.DataFrame:
         rows = pl.scan_parquet(self.path, glob=False)
@@ -162,11 +162,14 @@ class _Text:
             yield _frame(batch, layout)
 
     def _picked(self, line: int, row: list[str], layout: Layout) -> list[int | str]:
-        # No name holds a tab, so in a headerless TSV a longer row has only more columns, such as a score.
-        if (self._quoted or layout.header) and any(cell.strip() for cell in row[layout.width :]):
+        # In a headerless TSV without quotes, a longer row just has more columns, such as a score.
+        if any(cell.strip() for cell in row[layout.width :]) and (
+            self._quoted or layout.header or any(cell.startswith('"') for cell in row)
+        ):
+            remedy = f"put quotes round the one that holds {self.separator!r}" if self._quoted else "its tab"
             raise UserError(
-                f"{self.label}, line {line}: {len(row)} cells where {layout.width} were expected. Remove the "
-                f"extra cell, or put quotes round the one that holds {self.separator!r}."
+                f"{self.label}, line {line}: {len(row)} cells where {layout.width} were expected. "
+                f"Remove the extra cell, or {remedy}."
             )
         return [line, *(row[position] if position < len(row) else "" for position in layout.positions)]
 

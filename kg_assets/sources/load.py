@@ -1,6 +1,5 @@
 """From a graph's files to its normalized graph."""
 
-import sys
 from pathlib import Path
 
 import polars as pl
@@ -12,6 +11,7 @@ from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import SourceSettings
+from kg_assets.sources.fetch import say_names_are_missing
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.layout import EDGES, NODES, PAIRS
 from kg_assets.sources.names import read_names
@@ -49,7 +49,7 @@ def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
             try:
                 described.append(read_names(path, file))
             except UserError as error:
-                print(f"Going on with ids in place of some names. {error}", file=sys.stderr)
+                say_names_are_missing(error)
     extra_tests = {
         name: read_table(paths[f"extra_tests.{name}"], PAIRS, file).select(PAIRS.required)
         for name, file in source.extra_tests.items()

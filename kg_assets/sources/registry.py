@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.settings.kg import KgSettings
+from kg_assets.settings.source import file_table
 
 CATALOG = Path(__file__).with_name("catalog")
 ALWAYS_LISTED = ("demo", "openbiolink", "biokg")
@@ -69,7 +70,7 @@ def derive(folder: DataFolder, name: str, *, based_on: str, changes: Mapping[str
     """Save a graph that follows another one's settings but for these changes."""
     path = settings_path(folder, name)
     text = settings_text(folder, name) if path.exists() else tomlkit.dumps({"based_on": based_on})
-    if _parse(text, path).get("based_on") != based_on:
+    if parse_toml(text, path).get("based_on") != based_on:
         raise UserError(f"A different graph is already called '{name}'. Rename or delete {path}.")
     return save_settings(folder, name, edited(text, changes, origin=path))
 
@@ -91,7 +92,7 @@ def settings_text(folder: DataFolder, name: str) -> str:
 
 
 def edited(text: str, changes: Mapping[str, Any], *, origin: Path) -> str:
-    _parse(text, origin)
+    parse_toml(text, origin)
     document = tomlkit.parse(text)
     _apply(changes, document)
     return tomlkit.dumps(document)
@@ -125,7 +126,7 @@ def save_settings(folder: DataFolder, name: str, text: str) -> KgSettings:
     return settings
 
 
-def _parse(text: str, origin: Path) -> dict[str, Any]:
+def parse_toml(text: str, origin: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -135,7 +136,7 @@ def _parse(text: str, origin: Path) -> dict[str, Any]:
 def _resolve(folder: DataFolder, text: str, chain: tuple[str, ...]) -> dict[str, Any]:
     """The keys of the last graph in `chain`, laid over those of the graph that it is based on."""
     path = settings_path(folder, chain[-1])
-    own = _parse(text, path)
+    own = parse_toml(text, path)
     for key in get_close_matches("based_on", own.keys() - {"based_on"}, n=1):
         raise UserError(f"In {path}, unknown key '{key}'. Did you mean 'based_on'?")
     if "based_on" not in own:
@@ -156,7 +157,10 @@ def _overlay(own: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
     displaced = {rival for key in own for rival in _DISPLACES.get(key, ())}
     merged = {key: value for key, value in base.items() if key not in displaced}
     for key, value in own.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        inherited = base.get(key)
+        if isinstance(inherited, dict) and isinstance(value, str) and inherited.keys() & {"url", "path"}:
+            value = file_table(value)
+        both_tables = isinstance(value, dict) and isinstance(inherited, dict)
         merged[key] = _overlay(value, base[key]) if both_tables else value
     return merged
 

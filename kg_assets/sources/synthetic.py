@@ -44,6 +44,10 @@ class _Nodes:
         weight[rng.choice(len(weight), round(_UNTREATED_SHARE * len(weight)), replace=False)] = 0
         return type(self)(self.table, self.module, weight)
 
+    def with_hubs(self) -> Self:
+        """The same nodes, of which a few take most of the draws."""
+        return type(self)(self.table, self.module, self.weight**5)
+
     def draw(self, rng: np.random.Generator, modules: Indices, *, noise: float) -> Indices:
         """A node of each of these modules, by weight. A share `noise` comes from any module."""
         total = np.concatenate([[0], np.cumsum(self.weight)])
@@ -67,14 +71,20 @@ def synthetic_graph(sizes: Synthetic) -> RawGraph:
         degrees = least + rng.poisson(mean * heads.weight / heads.weight.mean())
         head = np.repeat(np.arange(len(degrees)), degrees)
         tail = tails.draw(rng, heads.module[head], noise=noise)
+        if heads is tails:
+            tail = np.where(head == tail, (tail + 1) % len(degrees), tail)
         ends = pl.DataFrame({"head": heads.table["id"].gather(head), "tail": tails.table["id"].gather(tail)})
-        edges = ends.select("head", pl.lit(relation).alias("relation"), "tail")
-        return edges.filter(pl.col("head") != pl.col("tail")).unique(maintain_order=True)
+        return ends.select("head", pl.lit(relation).alias("relation"), "tail").unique(maintain_order=True)
 
-    per_drug = 1.2 * sizes.diseases / modules
-    treats = link(
-        drugs.without_some(rng), "treats", diseases.without_some(rng), mean=per_drug, least=0, noise=0.03
-    )
+    used, treated = drugs.without_some(rng), diseases.without_some(rng)
+    treats = pl.concat(
+        [
+            link(used, "treats", treated, mean=1.2 * sizes.diseases / modules, least=0, noise=0.01),
+            # As in real graphs, a few drugs are tried for everything, and a few diseases get every drug.
+            link(used.with_hubs(), "treats", treated, mean=0.25, least=0, noise=1),
+            link(used, "treats", treated.with_hubs(), mean=0.25, least=0, noise=1),
+        ]
+    ).unique(maintain_order=True)
     harms = link(drugs, "contraindicated", diseases, mean=0.15, least=0, noise=1)
     parts = [
         treats,

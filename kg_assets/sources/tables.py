@@ -13,7 +13,7 @@ from kg_assets.sources.grids import FORMAT_ERRORS, Grid, grids
 from kg_assets.sources.layout import Layout, TableKind, find_layout
 from kg_assets.sources.unpack import unpacked
 
-_PADDING = " \t\r\n\xa0\u200b\ufeff"
+_BLANKS = r"[\s\p{Cc}\u200b\ufeff]+"
 
 
 def read_table(path: Path, kind: TableKind, file: File) -> pl.DataFrame:
@@ -83,9 +83,9 @@ def _cleaned(cells: pl.Series) -> pl.Expr:
 
 
 def _clean(cells: pl.Series) -> pl.Series:
-    """Strip the spaces round each cell, and the quotes that R and spreadsheets put round it in a TSV."""
-    cell = pl.first().str.strip_chars(_PADDING)
-    inside = cell.str.extract(r'^"((?:[^"]|"")*)"$').str.replace_all('""', '"').str.strip_chars(_PADDING)
+    """Make cells that look alike equal, and remove the quotes that R and spreadsheets add in a TSV."""
+    cell = pl.first().str.normalize("NFC").str.replace_all(_BLANKS, " ").str.strip_chars()
+    inside = cell.str.extract(r'^"((?:[^"]|"")*)"$').str.replace_all('""', '"').str.strip_chars()
     return cells.to_frame().select(pl.coalesce(inside, cell).replace("", None)).to_series()
 
 
