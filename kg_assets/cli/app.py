@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kg_assets.cli import run, tables, ui
+from kg_assets.cli import add, run, tables, ui
 from kg_assets.cli.output import say
 from kg_assets.errors import UserError
 
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run.run)
+app.command()(add.add)
 app.command("list")(tables.list_graphs)
 app.command()(tables.triples)
 app.command()(tables.metrics)

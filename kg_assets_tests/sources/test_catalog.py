@@ -117,7 +117,8 @@ def test_biokg_accepts_the_papers_held_out_files(download, reference_data):
 
 def test_biokg_v1_follows_the_papers_recipe(download, publisher):
     links = tsv(
-        "DB1 DPI P1, DB3 DPI P1, P1 PPI P2, P2 PROTEIN_DISEASE_ASSOCIATION C1, P2 PROTEIN_DISEASE_ASSOCIATION D1,"
+        "DB1 DPI P1, DB3 DPI P1, P1 PPI P2, P2 PROTEIN_DISEASE_ASSOCIATION C1,"
+        "P2 PROTEIN_DISEASE_ASSOCIATION D1,"
         "DB1 DRUG_DISEASE_ASSOCIATION C1, DB2 DRUG_DISEASE_ASSOCIATION D1, DB1 DDI DB2, DB1 DRUG_TARGET P2"
     )
     graph = download("biokg-v1", {"biokg.zip": zipped({"biokg.links.tsv": links, **BIOKG_NAMES})})
