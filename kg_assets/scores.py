@@ -24,7 +24,7 @@ Tensors: TypeAlias = dict[str, NDArray[np.generic]]
 
 
 class OnDemand(Mapping[str, T], Generic[T]):
-    """A mapping that makes a value at each lookup and keeps none, since ten matrices may not fit in memory."""
+    """A mapping that makes a value at each lookup and keeps none: ten matrices may not fit in memory."""
 
     def __init__(self, keys: Iterable[str], make: Callable[[str], T]) -> None:
         self._keys = tuple(keys)

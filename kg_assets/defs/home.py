@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import yaml
+
 from kg_assets.defs.hardware import training_slots
 from kg_assets.folder import DataFolder
 from kg_assets.store.shelf import write_atomically
@@ -22,7 +24,10 @@ compute_logs:
   class: NoOpComputeLogManager
 run_monitoring:
   enabled: true
-  free_slots_after_run_end_seconds: 10
+retention:
+  sensor:
+    purge_after_days:
+      skipped: 1
 """
 
 
@@ -34,3 +39,8 @@ def dagster_home(folder: DataFolder) -> Path:
     if present is None or (present != wanted and present.startswith(_CONFIG.splitlines()[0])):
         write_atomically(path, wanted.encode())
     return home
+
+
+def uses_cluster(folder: DataFolder) -> bool:
+    config = yaml.safe_load((dagster_home(folder) / "dagster.yaml").read_bytes()) or {}
+    return bool(config.get("run_launcher", {}).get("class") == "CeleryRunLauncher")

@@ -1,4 +1,4 @@
-"""The graph and graph x model partitions. They are read off the data folder, so they need no instance state."""
+"""Partitions by graph and by graph x model. They are read off the data folder, and need no instance state."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.settings.training import PAPER_MODELS
 from kg_assets.sources.registry import graph_names, load_settings
+from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.lineage import Stage
 
 
@@ -30,6 +31,11 @@ class Partitions:
             kg,
             dg.MultiPartitionsDefinition({"kg": kg, "model": dg.StaticPartitionsDefinition(sorted(models))}),
         )
+
+    def cover(self, store: GraphStore) -> bool:
+        """False from when a graph names a new model until the definitions are loaded again."""
+        keys = (partition_key(store.name, model) for model in store.settings.training.models)
+        return all(map(self.kg_by_model.has_partition_key, keys))
 
     def for_stage(self, stage: Stage) -> dg.PartitionsDefinition:
         return self.kg_by_model if stage == "model" else self.kg

@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 
 from kg_assets.defs import hardware
+from kg_assets.defs.lost_runs import process_tag
 from kg_assets.folder import DataFolder
 from kg_assets.store.graph_store import GraphStore
 
@@ -17,10 +18,16 @@ class Data(dg.ConfigurableResource["Data"]):
     """The data folder: each graph's settings, its downloads and its outputs."""
 
     root: str
+    outputs_elsewhere: str = ""
+
+    def setup_for_execution(self, context: dg.InitResourceContext) -> None:
+        # Every run uses this resource, and sets it up before it takes a slot in the pool.
+        if context.instance and context.run:
+            context.instance.add_run_tags(context.run.run_id, process_tag())
 
     @property
     def folder(self) -> DataFolder:
-        return DataFolder(Path(self.root))
+        return DataFolder(Path(self.root), self.outputs_elsewhere)
 
     def store(self, kg: str) -> GraphStore:
         return GraphStore.open(self.folder, kg)

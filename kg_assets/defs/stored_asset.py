@@ -1,4 +1,4 @@
-"""Turn a plain function into a Dagster asset that reads its inputs from the store and writes its output there.
+"""Turn a plain function into a Dagster asset that reads its inputs from the store and writes to it.
 
 The store stands in for an IO manager because an output's place depends on the inputs that made it.
 """
@@ -17,6 +17,7 @@ from kg_assets.defs.partitions import Partitions, parse_partition_key
 from kg_assets.defs.resources import TRAINING_POOL, Compute, Data
 from kg_assets.errors import UserError
 from kg_assets.store.graph_store import GraphStore
+from kg_assets.store.last_good import publish
 from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
 
 T = TypeVar("T")
@@ -108,11 +109,11 @@ class StoredAsset:
                 raise UserError(f"{slot} of '{store.name}' fails the check {name}, as in {rows.row(0)}.")
 
         manifest = store.write(slot, value)
-        if STEPS[self.name].stage == "results" and (latest := store.reopen()).is_settled():
-            latest.drop_stale()
+        if STEPS[self.name].stage == "results":
+            publish(store.reopen())
         metadata = {
             **self.describe(value),
-            "path": dg.MetadataValue.path(str(store.shelf.folder(slot, manifest))),
+            "path": dg.MetadataValue.path(f"{store.shelf.location}/{slot}/{manifest.version}"),
         }
         if not slot.model and any(source.model for source in store.inputs(slot)):
             left_out = sorted(set(store.settings.training.models).difference(store.members))

@@ -64,7 +64,8 @@ class HitRanks:
         """For each hit, the share of the other candidates that it outranks, a tie counting half."""
         hits_above, hits_tied = self._hits_above_and_tied()
         misses_above = self.above - hits_above + (self.tied - hits_tied) / 2
-        return 1 - misses_above / max(self.n_candidates - len(self.above), 1)
+        share_above: NDArray[np.float64] = misses_above / max(self.n_candidates - len(self.above), 1)
+        return 1 - share_above
 
     def auroc(self) -> float:
         return float(self.misses_outranked().mean())

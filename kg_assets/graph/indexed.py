@@ -1,6 +1,6 @@
 """The graph as rankers see it: nodes by number, and the target edges split three ways."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -49,7 +49,7 @@ class Splits:
     valid: pl.DataFrame
     test: pl.DataFrame
     annotations: pl.DataFrame
-    dropped: dict[str, int]
+    dropped: dict[str, int] = field(compare=False)
     """How many held-out edges were left out, by reason."""
 
     def edges(self, split: SplitName) -> pl.DataFrame:

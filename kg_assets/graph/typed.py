@@ -37,9 +37,9 @@ class Graph:
     """Those of `edges` that split files hold out, with their `split`. Empty without split files."""
     extra_tests: pl.DataFrame
     """`name`, and `drug` and `disease` as positions in a score matrix (Int64); distinct and sorted."""
-    dropped: dict[str, int]
+    dropped: dict[str, int] = field(compare=False)
     """How many rows each step dropped, by reason, in the order of the steps."""
-    given_dropped: dict[str, int]
+    given_dropped: dict[str, int] = field(compare=False)
     """The part of `dropped` that was held out by split files."""
 
     def node_counts(self) -> pl.DataFrame:

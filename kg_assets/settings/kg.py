@@ -3,6 +3,7 @@
 from kg_assets.settings.about import AboutSettings
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.ranking import RankingSettings
+from kg_assets.settings.schedule import ScheduleSettings
 from kg_assets.settings.section import Section
 from kg_assets.settings.source import SourceSettings
 from kg_assets.settings.split import SplitSettings
@@ -16,3 +17,4 @@ class KgSettings(Section):
     split: SplitSettings = SplitSettings()
     training: TrainingSettings = TrainingSettings()
     ranking: RankingSettings = RankingSettings()
+    schedule: ScheduleSettings = ScheduleSettings()

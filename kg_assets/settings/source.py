@@ -2,6 +2,7 @@
 
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self, TypeAlias
+from urllib.parse import urlsplit
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
@@ -43,6 +44,8 @@ class File(Section):
     """Absolute, or relative to the settings file. With a path, `url` and `sha256` are not used."""
     url: WebAddress | None = None
     sha256: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{64})?$")] = ""
+    track: bool = False
+    """Ask the server for a newer version at every run and on the graph's schedule."""
     save_as: str | None = None
     """Where the download is kept, inside the download folder."""
     member: str | None = None
@@ -70,7 +73,16 @@ class File(Section):
     def _has_location(self) -> Self:
         if not (self.path or self.url):
             raise ValueError("give the file's 'path' or 'url'.")
+        if self.track and self.sha256 and not self.path:
+            raise ValueError("a file is pinned or tracked, not both. Set sha256 = \"\", or remove 'track'.")
+        if self.url and "@" in urlsplit(self.url).netloc:
+            raise ValueError("a URL's user name and password belong in ~/.netrc, where no report shows them.")
         return self
+
+    @property
+    def shown_url(self) -> str | None:
+        """Without its query, which may hold an access token."""
+        return self.url.partition("?")[0] if self.url and not self.path else None
 
 
 class NameFile(File):

@@ -10,13 +10,13 @@ from kg_assets.graph import limits
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import File, NameFile
 from kg_assets.sources.files import SourceFile, SourceFiles, local_path
+from kg_assets.sources.tracking import TIMEOUT_SECONDS, newer_version, record_version
 
 RETRIES = 2
-TIMEOUT_SECONDS = 20
 
 
 def fetch_sources(settings: KgSettings, folder: DataFolder) -> SourceFiles:
-    """Download what is not here yet. A file that is here is never requested again."""
+    """Download what is not here yet. A file that is here is requested again only if it is tracked."""
     if settings.about.licence and settings.source.files():
         print(f"Licence of the data: {settings.about.licence}", file=sys.stderr)
     wanted = settings.source.files()
@@ -25,13 +25,16 @@ def fetch_sources(settings: KgSettings, folder: DataFolder) -> SourceFiles:
     for role, file in wanted.items():
         path, optional = local_path(file, folder), isinstance(file, NameFile)
         try:
-            if _is_absent(file, folder):
+            version = newer_version(file, path)
+            if _is_absent(file, folder) or version is not None:
                 # The graph can do without names, so an offline run does not wait on them.
                 failure = failures.get(path) or _download(file, path, retries=0 if optional else RETRIES)
                 if failure:
                     failures[path] = failure
                     needed = [f for f in wanted.values() if not isinstance(f, NameFile)]
                     raise UserError(f"{failure} {_by_hand([file] if optional else needed, folder)}")
+                if version is not None:
+                    record_version(path, version)
             found.append(_describe(role, file, path))
         except UserError as error:
             if not optional:
@@ -50,29 +53,39 @@ def _is_absent(file: File, folder: DataFolder) -> bool:
 
 
 def _by_hand(files: list[File], folder: DataFolder) -> str:
-    absent = {local_path(file, folder): file.url for file in files if _is_absent(file, folder)}
+    absent = {local_path(file, folder): file.shown_url for file in files if _is_absent(file, folder)}
     steps = [f"{url} in the folder {path.parent} under the name {path.name}" for path, url in absent.items()]
-    return "Try again, or put " + ", and ".join(steps)
+    return "Try again, or put " + ", and ".join(steps) if steps else "Try again."
 
 
 def _download(file: File, path: Path, *, retries: int) -> str | None:
     """Download a file, or else say why that failed."""
     # Imported here because most runs download nothing.
     import pooch
+    from tqdm import tqdm
 
-    print(f"Downloading {file.url}", file=sys.stderr)
+    class LimitedBar(tqdm):  # type: ignore[misc]
+        """Ends a download as soon as it is known to be too large."""
+
+        def update(self, n: int = 1) -> None:
+            _check_size(max(self.total, self.n), file.shown_url)
+            super().update(n)
+
+    print(f"Downloading {file.shown_url}", file=sys.stderr)
     pooch.get_logger().setLevel("WARNING")
-    # Pooch writes to a temporary file, and moves it into place only when it is whole and its checksum fits.
-    cache = pooch.Pooch(
-        path=path.parent,
-        base_url="",
-        registry={path.name: file.sha256.lower() or None},
-        urls={path.name: file.url},
-        retry_if_failed=retries,
-    )
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+
+    def downloader(url: str, output: str, cache: None) -> None:
+        with LimitedBar(unit="B", unit_scale=True, total=1) as bar:
+            pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(
+                url, output, cache
+            )
+
     try:
-        cache.fetch(path.name, downloader=downloader)
+        # Pooch writes to a temporary file, and moves it into place only if it is whole and its checksum fits.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pooch.core.stream_download(
+            file.url, path, file.sha256.lower() or None, downloader, retry_if_failed=retries
+        )
     except (OSError, ValueError) as error:
         return f"Could not download {path.name}: {_cause(error)}."
     return None
@@ -87,6 +100,8 @@ def _cause(error: Exception) -> str:
         return "no connection"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "the transfer broke off"
+    if isinstance(error, requests.RequestException):
+        return type(error).__name__
     return str(error) if isinstance(error, OSError) else "what arrived has the wrong SHA-256 checksum"
 
 
@@ -94,11 +109,7 @@ def _describe(role: str, file: File, path: Path) -> SourceFile:
     if not path.is_file():
         raise UserError(f"There is no file {path}. Correct the path that is given for the graph's {role}.")
     size = path.stat().st_size
-    if size > limits.MAX_FILE_BYTES:
-        raise UserError(
-            f"{path} holds {size:,} bytes, and the limit is {limits.MAX_FILE_BYTES:,}. "
-            "Keep only the rows and columns that you need."
-        )
+    _check_size(size, path)
     try:
         with path.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
@@ -106,7 +117,16 @@ def _describe(role: str, file: File, path: Path) -> SourceFile:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
     if file.sha256 and not file.path and digest != file.sha256.lower():
         raise UserError(
-            f"{path} is not a whole copy of {file.url}: its SHA-256 checksum is {digest}, not {file.sha256}. "
+            f"{path} is not a whole copy of {file.shown_url}: "
+            f"its SHA-256 checksum is {digest}, not {file.sha256}. "
             f'Delete it to download it again, or set sha256 = "" under [source.{role}] to use it as it is.'
         )
-    return SourceFile(role, str(path), None if file.path else file.url, digest, size)
+    return SourceFile(role, str(path), file.shown_url, digest, size)
+
+
+def _check_size(size: int, origin: Path | str | None) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise UserError(
+            f"{origin} holds {size:,} bytes, and the limit is {limits.MAX_FILE_BYTES:,}. "
+            "Keep only the rows and columns that you need."
+        )

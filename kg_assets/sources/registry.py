@@ -23,6 +23,7 @@ _NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9_-])?")
 
 _DISPLACES = {
     "url": ("path", "save_as"),
+    "track": ("sha256",),
     "edges": ("train", "valid", "test", "synthetic"),
     "train": ("edges", "synthetic"),
     "count": ("percentile",),

@@ -12,6 +12,7 @@ import safetensors.numpy
 from pydantic import TypeAdapter
 
 from kg_assets.scores import Matrices, Matrix, OnDemand, Tensors
+from kg_assets.store.shelf import NOTES
 
 T = TypeVar("T")
 
@@ -21,7 +22,10 @@ _SCORES = "scores.parquet"
 
 
 def encode(value: Any) -> Iterator[tuple[str, bytes]]:
-    """The files of a table, a matrix or a dataclass, made one at a time so that only one is in memory."""
+    """The files of a table, a matrix or a dataclass, made one at a time so that only one is in memory.
+
+    A field with `compare=False` is a note on how the value came about. A change to it outdates nothing.
+    """
     if isinstance(value, pl.DataFrame):
         yield _TABLE, _table_bytes(value)
         return
@@ -29,6 +33,7 @@ def encode(value: Any) -> Iterator[tuple[str, bytes]]:
         yield _SCORES, _matrix_bytes(value)
         return
     plain: dict[str, Any] = {}
+    noted = [field.name for field in dataclasses.fields(value) if not field.compare]
     for name, kind in _field_types(type(value)).items():
         field = getattr(value, name)
         if kind is pl.DataFrame:
@@ -43,6 +48,8 @@ def encode(value: Any) -> Iterator[tuple[str, bytes]]:
                 yield f"{name}.{key}.parquet", _matrix_bytes(field[key])
         else:
             plain[name] = TypeAdapter(kind).dump_python(field, mode="json")
+    if noted:
+        yield NOTES, json.dumps({name: plain.pop(name) for name in noted}, indent=1).encode()
     yield _FIELDS, json.dumps(plain, indent=1).encode()
 
 
@@ -51,7 +58,7 @@ def decode(holds: type[T], files: Mapping[str, bytes]) -> T:
         return cast(T, pl.read_parquet(files[_TABLE]))
     if holds == Matrix:
         return cast(T, _read_matrix(files[_SCORES]))
-    plain = json.loads(files[_FIELDS])
+    plain = json.loads(files[_FIELDS]) | json.loads(files.get(NOTES, b"{}"))
 
     def matrix_reader(name: str) -> Callable[[str], Matrix]:
         return lambda key: _read_matrix(files[f"{name}.{key}.parquet"])

@@ -12,7 +12,7 @@ from kg_assets.settings.kg import KgSettings
 from kg_assets.sources.files import local_files
 from kg_assets.sources.registry import load_settings
 from kg_assets.store import codec
-from kg_assets.store.lineage import MEMBERSHIP, SOURCE, STEPS, Slot, Stage, assets_of
+from kg_assets.store.lineage import MEMBERSHIP, SOURCE, STEPS, Slot, assets_of
 from kg_assets.store.shelf import FORMAT, Manifest, Shelf, digest_of
 from kg_assets.store.source_digests import source_digest
 
@@ -24,7 +24,7 @@ class GraphStore:
 
     def __init__(self, folder: DataFolder, name: str, settings: KgSettings) -> None:
         self.folder, self.name, self.settings = folder, name, settings
-        self.shelf = Shelf(folder.outputs / name)
+        self.shelf = Shelf(f"{folder.outputs}/{name}")
         self._found: dict[Slot, Manifest | None] = {}
 
     @classmethod
@@ -70,12 +70,8 @@ class GraphStore:
         settings = step.settings(self.settings, slot.model or "")
         return digest_of(to_json([FORMAT, step.revision, settings, made_from]))[:32]
 
-    def pending(self, stage: Stage, model: str | None = None) -> list[str]:
-        """The assets of a stage that are not up to date."""
-        return [asset for asset in assets_of(stage) if not self.find(Slot(asset, model))]
-
     def was_made(self, asset: str) -> bool:
-        return (self.shelf.root / asset).exists()
+        return any(name.endswith(".json") for name in self.shelf.names(asset))
 
     def is_settled(self) -> bool:
         """Whether there are results, and every kind that was ever made is up to date."""
@@ -124,7 +120,7 @@ class GraphStore:
         return [
             Slot(asset, model)
             for asset, step in STEPS.items()
-            for model in (self.shelf.models(asset) if step.stage == "model" else [None])
+            for model in (self.shelf.names(asset) if step.stage == "model" else [None])
         ]
 
     def drop_damaged(self) -> list[Slot]:
@@ -135,6 +131,7 @@ class GraphStore:
         self._found.clear()
         return [slot for slot, _ in damaged]
 
-    def drop_stale(self) -> None:
-        for slot in self.slots():
-            self.shelf.keep_only(slot, [manifest] if (manifest := self.find(slot)) else [])
+    @property
+    def version(self) -> str:
+        """Of the source files and the settings together."""
+        return digest_of(to_json([self.fingerprint(Slot(SOURCE)), self.settings]))[:16]

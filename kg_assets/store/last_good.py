@@ -1,8 +1,56 @@
-"""The results to show a user."""
+"""The last whole set of results, which stays readable while an update runs and after one fails."""
+
+import sys
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
 
 from kg_assets.folder import DataFolder
+from kg_assets.settings.kg import KgSettings
 from kg_assets.store.graph_store import GraphStore
+from kg_assets.store.lineage import Slot
+from kg_assets.store.updates import read_update
+
+_PUBLISHED = "published.json"
+
+
+@dataclass(frozen=True)
+class _Published:
+    settings: KgSettings
+    fingerprints: dict[str, str]
+
+
+class _LastGood(GraphStore):
+    """Finds the published outputs, whatever has happened to the source files and settings since."""
+
+    def __init__(self, folder: DataFolder, name: str, published: _Published) -> None:
+        super().__init__(folder, name, published.settings)
+        self._fingerprints = published.fingerprints
+
+    def fingerprint(self, slot: Slot) -> str | None:
+        return self._fingerprints.get(str(slot))
+
+
+def publish(store: GraphStore) -> None:
+    """Once every result is up to date, record the set and delete the outputs that it replaces."""
+    if not store.is_settled():
+        return
+    found = {slot: store.find(slot) for slot in store.slots()}
+    fingerprints = {str(slot): manifest.fingerprint for slot, manifest in found.items() if manifest}
+    published = TypeAdapter(_Published).dump_json(
+        _Published(store.settings, fingerprints), exclude_unset=True
+    )
+    store.shelf.replace(_PUBLISHED, published)
+    for slot, manifest in found.items():
+        store.shelf.keep_only(slot, [manifest] if manifest else [])
 
 
 def open_results(name: str, folder: DataFolder | None = None) -> GraphStore:
-    return GraphStore.open(folder or DataFolder.from_environment(), name)
+    """The store to answer a user from. Stale results are refused, unless an update is on or failed."""
+    store = GraphStore.open(folder or DataFolder.from_environment(), name)
+    update = read_update(store)
+    if not update or store.is_settled() or not (published := store.shelf.read(_PUBLISHED)):
+        return store
+    state = f"The last update failed: {update.failure}" if update.failure else "An update is under way."
+    print(f"These are the last good results of '{name}', from before it changed. {state}", file=sys.stderr)
+    return _LastGood(store.folder, name, TypeAdapter(_Published).validate_json(published))

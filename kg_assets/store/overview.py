@@ -6,7 +6,7 @@ from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.sources.registry import catalog_names, graph_names
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.lineage import Slot
+from kg_assets.store.updates import read_update
 
 
 def overview(folder: DataFolder) -> pl.DataFrame:
@@ -20,10 +20,13 @@ def overview(folder: DataFolder) -> pl.DataFrame:
 def _state(folder: DataFolder, name: str) -> tuple[str, str | None, str]:
     try:
         store = GraphStore.open(folder, name)
+        update, settled = read_update(store), store.is_settled()
+        if update and update.failure and not settled:
+            return "update failed", None, update.failure
         if not store.was_made("metrics"):
             return "not run", None, store.settings.about.description
         models = f"{len(store.members)}/{len(store.settings.training.models)}"
-        current = store.find(Slot("metrics")) and store.is_settled()
     except UserError as error:
         return "broken", None, str(error)
-    return "up to date" if current else "out of date", models, store.settings.about.description
+    state = "up to date" if settled else "updating" if update else "out of date"
+    return state, models, store.settings.about.description

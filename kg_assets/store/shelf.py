@@ -1,4 +1,4 @@
-"""Outputs as files. An output is found by the fingerprint of what made it, so a stale one is never found.
+"""Outputs as files, on a disk or in S3. An output is found by the fingerprint of what made it.
 
 SLOT/FINGERPRINT.json    the manifest, written last and in one step
 SLOT/VERSION/...         the files that it lists
@@ -6,17 +6,22 @@ SLOT/VERSION/...         the files that it lists
 
 import hashlib
 import json
-import shutil
 import time
 import uuid
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+
+import fsspec
 
 from kg_assets.errors import UserError
 from kg_assets.store.lineage import Slot
 
 FORMAT = 1
+NOTES = "notes.json"
+"""The file of an output that is kept out of its digest."""
+
 _ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
@@ -33,7 +38,8 @@ class Manifest:
     @property
     def digest(self) -> str:
         """Of the content. An output that comes out the same leaves everything below it up to date."""
-        return digest_of(json.dumps(self.files, sort_keys=True).encode())[:32]
+        content = {name: digest for name, digest in self.files.items() if name != NOTES}
+        return digest_of(json.dumps(content, sort_keys=True).encode())[:32]
 
 
 def digest_of(content: bytes) -> str:
@@ -41,85 +47,93 @@ def digest_of(content: bytes) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    Shelf(str(path.parent)).replace(path.name, content)
 
 
-@dataclass(frozen=True)
 class Shelf:
     """The outputs of one graph."""
 
-    root: Path
+    def __init__(self, location: str) -> None:
+        self.location = location
+        # Other processes write here too, so a listing is never reused.
+        remote = location.startswith("s3://")
+        options = {"use_listings_cache": False} if remote else {"auto_mkdir": True}
+        self._files = fsspec.filesystem("s3" if remote else "file", **options)
 
     def find(self, slot: Slot, fingerprint: str) -> Manifest | None:
         try:
-            fields = json.loads(self._manifest_path(slot, fingerprint).read_bytes())
+            fields = json.loads(self.read(f"{slot}/{fingerprint}.json") or b"")
             if fields["format"] > FORMAT:
-                raise UserError(
-                    f"{self.root} was written by a later kg-assets. Upgrade kg-assets to read it."
-                )
+                raise UserError(f"{self.location} was written by a later kg-assets. Upgrade to read it.")
             return Manifest(**fields)
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError):
             return None
 
     def put(self, slot: Slot, fingerprint: str, files: Iterable[tuple[str, bytes]]) -> Manifest:
         manifest = Manifest(FORMAT, fingerprint, f"{int(time.time())}-{uuid.uuid4().hex[:8]}", {})
-        folder = self.folder(slot, manifest)
+        folder = f"{slot}/{manifest.version}"
         try:
-            folder.mkdir(parents=True)
             for name, content in files:
-                (folder / name).write_bytes(content)
+                self._files.pipe_file(f"{self.location}/{folder}/{name}", content)
                 manifest.files[name] = digest_of(content)
         except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+            self._delete(folder)
             raise
         earlier = self.find(slot, fingerprint)
         if earlier and earlier.files == manifest.files and self.is_whole(slot, earlier):
             # Another run may be reading the earlier copy.
-            shutil.rmtree(folder)
+            self._delete(folder)
             return earlier
-        write_atomically(self._manifest_path(slot, fingerprint), json.dumps(asdict(manifest)).encode())
+        self.replace(f"{slot}/{fingerprint}.json", json.dumps(asdict(manifest)).encode())
         return manifest
+
+    def get(self, slot: Slot, manifest: Manifest, name: str) -> bytes | None:
+        """A file's content, unless it is missing or damaged."""
+        content = self.read(f"{slot}/{manifest.version}/{name}")
+        return content if content is not None and digest_of(content) == manifest.files[name] else None
 
     def is_whole(self, slot: Slot, manifest: Manifest) -> bool:
         return all(self.get(slot, manifest, name) is not None for name in manifest.files)
 
-    def get(self, slot: Slot, manifest: Manifest, name: str) -> bytes | None:
-        """A file's content, unless it is missing or damaged."""
-        try:
-            content = (self.folder(slot, manifest) / name).read_bytes()
-        except FileNotFoundError:
-            return None
-        return content if digest_of(content) == manifest.files[name] else None
-
     def drop(self, slot: Slot, manifest: Manifest) -> None:
-        self._manifest_path(slot, manifest.fingerprint).unlink(missing_ok=True)
-        shutil.rmtree(self.folder(slot, manifest), ignore_errors=True)
+        self._delete(f"{slot}/{manifest.fingerprint}.json")
+        self._delete(f"{slot}/{manifest.version}")
 
     def keep_only(self, slot: Slot, wanted: Collection[Manifest]) -> None:
         """Delete a slot's other outputs. Files with no manifest may still be on their way, and get a day."""
-        for manifest in list(self._manifests(slot)):
-            if manifest not in wanted:
-                self.drop(slot, manifest)
-        versions = {manifest.version for manifest in wanted}
-        for folder in (self.root / str(slot)).glob("[0-9]*-*"):
-            abandoned = time.time() - int(folder.name.split("-")[0]) > _ABANDONED_AFTER_SECONDS
-            if abandoned and folder.name not in versions:
-                shutil.rmtree(folder, ignore_errors=True)
+        for name in self.names(str(slot)):
+            if name.endswith(".json"):
+                if (manifest := self.find(slot, name.removesuffix(".json"))) and manifest not in wanted:
+                    self.drop(slot, manifest)
+            elif (started := name.partition("-")[0]).isdigit():
+                abandoned = time.time() - int(started) > _ABANDONED_AFTER_SECONDS
+                if abandoned and all(name != manifest.version for manifest in wanted):
+                    self._delete(f"{slot}/{name}")
 
-    def models(self, asset: str) -> list[str]:
-        return sorted(path.name for path in (self.root / asset).glob("*"))
+    def names(self, folder: str) -> list[str]:
+        try:
+            paths = self._files.ls(f"{self.location}/{folder}", detail=False)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return sorted(PurePosixPath(path).name for path in paths)
 
-    def folder(self, slot: Slot, manifest: Manifest) -> Path:
-        return self.root / str(slot) / manifest.version
+    def read(self, name: str) -> bytes | None:
+        try:
+            content: bytes = self._files.cat_file(f"{self.location}/{name}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return content
 
-    def _manifests(self, slot: Slot) -> Iterator[Manifest]:
-        return filter(None, (self.find(slot, path.stem) for path in (self.root / str(slot)).glob("*.json")))
+    def replace(self, name: str, content: bytes) -> None:
+        """Write a file so that a reader finds the old one or the whole new one."""
+        draft = f"{name}.{uuid.uuid4().hex[:8]}.tmp"
+        try:
+            self._files.pipe_file(f"{self.location}/{draft}", content)
+            self._files.mv(f"{self.location}/{draft}", f"{self.location}/{name}")
+        except BaseException:
+            self._delete(draft)
+            raise
 
-    def _manifest_path(self, slot: Slot, fingerprint: str) -> Path:
-        return self.root / str(slot) / f"{fingerprint}.json"
+    def _delete(self, name: str) -> None:
+        with suppress(FileNotFoundError):
+            self._files.rm(f"{self.location}/{name}", recursive=True)

@@ -15,7 +15,7 @@ _CLOCK_GRAIN_SECONDS = 2
 
 
 def source_digest(path: Path, folder: DataFolder) -> str | None:
-    """A file's SHA-256. One that has gone keeps its last, so that results outlive the files they came from."""
+    """A file's SHA-256. One that has gone keeps its last, so that results outlive their source files."""
     note = folder.cache / "digests" / digest_of(bytes(path))
     try:
         noted_state, digest = json.loads(note.read_bytes())

@@ -1,7 +1,9 @@
 from kg_assets.evaluation.candidates import candidate_sets, candidates
 from kg_assets_tests.tiny import splits_of
 
-SPLITS = splits_of((3, 3), train=[(0, 0)], valid=[(0, 1)], test=[(0, 2), (1, 1)], annotations=[(2, 2)], by="disease")
+SPLITS = splits_of(
+    (3, 3), train=[(0, 0)], valid=[(0, 1)], test=[(0, 2), (1, 1)], annotations=[(2, 2)], by="disease"
+)
 
 
 def listed(split, kind):

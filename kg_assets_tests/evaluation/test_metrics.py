@@ -57,7 +57,9 @@ def test_ties_earn_the_mean_over_every_order(rows):
 def test_variety_is_the_mean_over_every_order(scores, k):
     block, _ = ranking(np.reshape(scores, (2, 3)), hits=[0])
     tops = [order[:k] for order in every_order(scores)]
-    expected = np.mean([(len({cell // 3 for cell in top}), len({cell % 3 for cell in top})) for top in tops], 0)
+    expected = np.mean(
+        [(len({cell // 3 for cell in top}), len({cell % 3 for cell in top})) for top in tops], 0
+    )
     assert breakdown.distinct_in_top(block, best_cells(block, 6), k) == pytest.approx(tuple(expected))
 
 

@@ -28,7 +28,9 @@ SIGNALS = {"ensemble-auto": 3, "steady": 2, "lucky": 0, "ease": 1}
 @pytest.fixture(scope="module")
 def table(scores):
     ensembles = Ensembles({"ensemble-auto": ["steady"]}, {"ensemble-auto": scores["ensemble-auto"]}, {})
-    rankings = Rankings(ensembles, {name: scores[name] for name in ("steady", "lucky")}, {"ease": scores["ease"]})
+    rankings = Rankings(
+        ensembles, {name: scores[name] for name in ("steady", "lucky")}, {"ease": scores["ease"]}
+    )
     outside = pl.DataFrame({"name": "trials", "drug": OUTSIDE[:, 0], "disease": OUTSIDE[:, 1]})
     return metrics_table(rankings, SPLITS, outside)
 
@@ -39,7 +41,9 @@ def value(table, ranker, metric, split="test"):
 
 def test_each_figure_has_one_row_and_lies_in_its_interval(table):
     assert not table.select("ranker", "split", "candidates", "metric", "k").is_duplicated().any()
-    assert table.filter(pl.col("value").is_between(pl.col("low") - 1e-6, pl.col("high") + 1e-6).not_()).is_empty()
+    assert table.filter(
+        pl.col("value").is_between(pl.col("low") - 1e-6, pl.col("high") + 1e-6).not_()
+    ).is_empty()
 
 
 def test_a_k_that_cannot_be_filled_is_left_out(table):
@@ -71,7 +75,10 @@ def test_overlap_counts_true_and_false_positives_apart():
     falling, among = ranking(-np.arange(20), hits=[0, 7, 12])
     shifted = np.roll(falling, 5)
     rows = agreement.overlaps({"a": falling, "b": shifted}, among).filter(model="a", other="b")
-    assert rows.select("k", "positives", "shared", "share").rows() == [(10, "true", 1, 1 / 3), (10, "false", 4, 4 / 12)]
+    assert rows.select("k", "positives", "shared", "share").rows() == [
+        (10, "true", 1, 1 / 3),
+        (10, "false", 4, 4 / 12),
+    ]
 
 
 def test_tied_pairs_share_their_mean_rank_in_a_model():

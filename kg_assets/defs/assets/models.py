@@ -11,7 +11,7 @@ from kg_assets.store.scratch import search_journal
 
 @stored_asset(group="models", describe=metadata.tuned)
 def tuned_params(splits: Splits, store: GraphStore, model: str, device: str) -> TunedParams:
-    """The settings to train with: the best on validation of every trial, or defaults that follow the graph."""
+    """The settings to train with: the best trial on validation, or defaults that follow the graph."""
     from kg_assets.models.tuning import tune
 
     graph, valid, journal = splits.known("train"), splits.pairs("valid"), search_journal(store, model)
