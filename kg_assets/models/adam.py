@@ -15,8 +15,11 @@ class Adam:
         self._mean = torch.zeros_like(weights)
         self._square = torch.zeros_like(weights)
 
-    def update(self, gradient: Tensor) -> None:
-        self.weights.sub_(_direction(self._mean, self._square, gradient), alpha=self._rate)
+    def update(self) -> None:
+        """Follow and clear the gradient that autograd left on the weights."""
+        if self.weights.grad is not None:
+            self.weights.sub_(_direction(self._mean, self._square, self.weights.grad), alpha=self._rate)
+            self.weights.grad = None
 
     def update_rows(self, rows: Tensor, gradient: Tensor) -> None:
         """`rows` are distinct, and `gradient` has shape: (rows, width)."""

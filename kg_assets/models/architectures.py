@@ -1,7 +1,7 @@
 """The paper's ten models: how each is built in PyKEEN, and how it scores a block.
 
-`h` and `t` hold some rows of each of the model's entity tables, shape: (nodes, width), and `r` one row of each
-relation table, shape: (width,). Complex numbers are interleaved real and imaginary parts.
+`h` and `t` hold some rows of each of the model's entity tables, shape: (nodes, width), and `r` one row of
+each relation table, shape: (width,). Complex numbers are interleaved real and imaginary parts.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import conv2d, normalize
+from torch.nn.init import orthogonal_
 
 from kg_assets.models.kernels import Distances, HiddenLayer, Sides, SquaredDistances
 
@@ -23,10 +24,14 @@ class Architecture:
     """From the model's interaction module, `h`, `r` and `t`."""
     options: Callable[[int], dict[str, Any]]
     """The PyKEEN class's arguments, from the number of real values in an entity's embedding."""
-    shared_rate: Callable[[int], float] = lambda dimension: 1.0
+    shared_rate: Callable[[int], float] = lambda dimension: 0.1
     """The learning rate of the weights that all nodes share, against that of the nodes' own."""
     constrain: Callable[[Rows], None] = lambda relations: None
     """Puts the relation tables back within the model's constraints, in place."""
+    start: Callable[[Any], None] = lambda layers: None
+    """Sets the first weights of the interaction module, in place."""
+    cells: int = 2**20
+    """The most drug-disease pairs in one step."""
 
 
 def _rescal(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
@@ -83,6 +88,28 @@ def _conve(layers: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     return Sides(layers.hr1d(layers.hr2d(images).flatten(1)), t[0], tail_bias=t[1])
 
 
+def _start_as_distance(layers: Any) -> None:
+    """ERMLP's units start as coordinates of -relu(h + r - t), so that similar nodes score high."""
+    identity = torch.eye(len(layers.hidden.weight))
+    layers.hidden.weight.copy_(torch.cat([identity, identity, -identity], dim=1))
+    layers.hidden_to_score.weight.fill_(-XA["w"])
+
+
+def _start_as_identity(layers: Any) -> None:
+    """ConvE starts with every unit active and passes the head through, so that it learns from the first step."""
+    convolution, linear = layers.hr2d[1], layers.hr1d[0]
+    dimension = len(linear.weight)
+    pixels = torch.eye(dimension, 2 * dimension).view(dimension, 1, -1, layers.shape_info.image_width)
+    orthogonal_(convolution.weight)
+    features = conv2d(pixels, convolution.weight.cpu()).flatten(1)
+    linear.weight.copy_(torch.linalg.solve(features @ features.T + 0.1 * torch.eye(dimension), features))
+    convolution.bias.fill_(XA["cb"])
+    linear.bias.copy_(XA["lb"] - XA["cb"] * linear.weight.sum(dim=1))
+
+
+XA = dict(mean=1.5, w=0.5, cb=0.5, lb=0.3)
+
+
 def _complex_product(rows: Tensor, factor: Tensor) -> Tensor:
     left, right = (torch.view_as_complex(x.unflatten(-1, (-1, 2))) for x in (rows, factor))
     return torch.view_as_real(left * right).flatten(1)
@@ -100,6 +127,11 @@ def _small(x: Tensor) -> Tensor:
     return 0.03 * torch.randn_like(x)
 
 
+def _shifted(x: Tensor) -> Tensor:
+    """Rows around a shared vector, whose product with a row can stand in for that row's bias."""
+    return _small(x) + XA["mean"] * _units(x[0].flatten()).view_as(x[0])
+
+
 # Relations start as transformations that keep lengths, so that every dimension learns at the same pace.
 def _signs(x: Tensor) -> Tensor:
     return torch.randn_like(x).sign()
@@ -110,7 +142,7 @@ def _units(x: Tensor) -> Tensor:
 
 
 def _orthogonal(x: Tensor) -> Tensor:
-    return torch.stack([torch.nn.init.orthogonal_(matrix) for matrix in x])
+    return torch.stack([orthogonal_(matrix) for matrix in x])
 
 
 def _flat_spectrum(x: Tensor) -> Tensor:
@@ -140,18 +172,30 @@ def _conve_options(dimension: int) -> dict[str, Any]:
 
 
 ARCHITECTURES = {
-    "rescal": Architecture(_rescal, lambda d: _options(d, _orthogonal), lambda d: 1 / d),
+    "rescal": Architecture(
+        _rescal, lambda d: _options(d, _orthogonal, entity_initializer=_shifted), lambda d: 0.3 / d
+    ),
     "transe": Architecture(
         _transe, lambda d: _options(d, _units, scoring_fct_norm=2, entity_constrainer=None)
     ),
-    "distmult": Architecture(_distmult, lambda d: _options(d, _signs, entity_constrainer=None)),
-    "ermlp": Architecture(_ermlp, lambda d: _options(d, _small, hidden_dim=d), lambda d: 4 / d),
-    "transh": Architecture(_transh, lambda d: _options(d, _units), constrain=_unit_normals),
-    "complex": Architecture(_complex, lambda d: _options(d // 2, _units)),
-    "hole": Architecture(
-        _hole, lambda d: _options(d, _flat_spectrum, entity_constrainer=None), lambda d: 4 / d
+    "distmult": Architecture(
+        _distmult, lambda d: _options(d, _signs, entity_initializer=_shifted, entity_constrainer=None)
     ),
-    "conve": Architecture(_conve, _conve_options, lambda d: 4 / d),
+    "ermlp": Architecture(
+        _ermlp,
+        lambda d: _options(d, _small, hidden_dim=d),
+        lambda d: 0.5 / d,
+        start=_start_as_distance,
+        cells=2**18,
+    ),
+    "transh": Architecture(_transh, lambda d: _options(d, _units), constrain=_unit_normals),
+    "complex": Architecture(_complex, lambda d: _options(d // 2, _units, entity_initializer=_shifted)),
+    "hole": Architecture(
+        _hole,
+        lambda d: _options(d, _flat_spectrum, entity_initializer=_shifted, entity_constrainer=None),
+        lambda d: 1 / d,
+    ),
+    "conve": Architecture(_conve, _conve_options, lambda d: 0.5 / d, start=_start_as_identity),
     "rotate": Architecture(_rotate, lambda d: _options(d // 2, _units), constrain=_unit_rotations),
     "mure": Architecture(
         _mure,

@@ -1,6 +1,7 @@
 """The blocks that one training step learns from."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -10,17 +11,25 @@ from scipy import sparse
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.scores import Indices
 
-X = dict(power=0.5, prior=1.0, touch=4.0, spow=1.0)
+Floats: TypeAlias = NDArray[np.float32]
+
+# How a node's penalty grows with its number of target edges.
+_PENALTY_POWER = 0.25
+_SIDE_PENALTY = 0.5
+# Edges that touch a drug or a disease tell the most about the target, however few they are.
+_TOUCHING_SHARE = 30
 
 
 @dataclass(frozen=True)
 class Nodes:
-    """One side of a block."""
+    """The heads or the tails of a block. Every array has a value for each node."""
 
     ids: Indices
-    weights: NDArray[np.float32]
-    """How many nodes each stands for: the inverse of its chance of being drawn."""
-    penalties: NDArray[np.float32]
+    log_degrees: Floats
+    """In the block's relation."""
+    penalties: Floats
+    weights: Floats | None = None
+    """In a sample of the target relation, how many nodes each stands for."""
 
 
 @dataclass(frozen=True)
@@ -28,90 +37,111 @@ class Block:
     """Heads x tails under one relation, with a label for every cell."""
 
     group: int
-    """Which learned offset the block uses. The target relation's is 0."""
+    """0 for the target relation. Other edges are grouped by relation and end types."""
     relation: int
     heads: Nodes
     tails: Nodes
     edges: Indices
     """The positions in the flattened block whose label is 1."""
-    priors: tuple[NDArray[np.float32], NDArray[np.float32]] | None = None
+    priors: tuple[Floats, Floats] | None = None
     """Factors of the other cells' labels, shape: (heads, 2) and (2, tails). Without them the labels are 0."""
-    sampled: bool = False
 
 
 class TargetBlocks:
-    """Drugs x diseases: all of them, or if they exceed `cells`, a sample that favours nodes with many edges."""
+    """Drugs x diseases: all of them, or past `cells` pairs a sample that favours nodes with many edges."""
 
     def __init__(self, graph: KnownGraph, *, relation: int, cells: int) -> None:
-        pairs = graph.pairs
         self._relation = relation
-        self._known = sparse.csr_array((np.ones(len(pairs), dtype=bool), tuple(pairs.T)), shape=graph.shape)
-        self._degrees = [np.bincount(pairs[:, axis], minlength=graph.shape[axis]) for axis in (0, 1)]
-        shorter = min(*graph.shape, int(cells**0.5 * (min(graph.shape) / max(graph.shape)) ** 0.25))
-        sizes = (
-            (shorter, cells // shorter) if graph.n_drugs < graph.n_diseases else (cells // shorter, shorter)
-        )
+        self._edges = _Edges(graph.pairs, graph.shape)
+        self._priors = _priors(*self._edges.degrees)
         self._sampled = graph.n_drugs * graph.n_diseases > cells
-        self._chances = [
-            _chances((degrees + 1.0) ** X["spow"], size if self._sampled else len(degrees))
-            for degrees, size in zip(self._degrees, sizes, strict=True)
-        ]
-        self._penalties = [(degrees + 1.0) ** X["power"] for degrees in self._degrees]
-        self._priors = _priors(*self._degrees)
+        sizes = _sample_shape(graph.shape, cells) if self._sampled else graph.shape
+        self._chances = [_chances(self._edges.degrees[axis] + 1.0, sizes[axis]) for axis in (0, 1)]
         self._whole = None if self._sampled else self._block(*map(np.arange, graph.shape))
-        self.edges = len(pairs) + 1
-        self.density = (len(pairs) + 1) / (graph.n_drugs * graph.n_diseases + 2)
 
     def draw(self, random: np.random.Generator) -> Block:
         return self._whole or self._block(*(_draw(chances, random) for chances in self._chances))
 
     def _block(self, drugs: Indices, diseases: Indices) -> Block:
-        rows, columns = self._known[drugs][:, diseases].tocoo().coords
-        edges = rows.astype(np.int64) * len(diseases) + columns
         priors = self._priors and (self._priors[0][drugs], self._priors[1][:, diseases])
         heads, tails = self._nodes(0, drugs), self._nodes(1, diseases)
-        return Block(0, self._relation, heads, tails, edges, priors, self._sampled)
+        return Block(0, self._relation, heads, tails, self._edges.among(drugs, diseases), priors)
 
     def _nodes(self, axis: int, chosen: Indices) -> Nodes:
-        weights = 1 / self._chances[axis][chosen]
-        penalties = weights * self._penalties[axis][chosen]
-        return Nodes(chosen + axis * self._known.shape[0], np.float32(weights), np.float32(penalties))
+        weights = (1 / self._chances[axis][chosen]).astype(np.float32)
+        log_degrees = self._edges.log_degrees(axis, chosen)
+        penalties = weights * np.exp(_PENALTY_POWER * log_degrees)
+        ids = chosen + axis * len(self._chances[0])
+        return Nodes(ids, log_degrees, penalties, weights if self._sampled else None)
 
 
 class SideBlocks:
-    """Batches of the other edges that share a relation and end types. Each edge is the others' negative."""
+    """The other edges: the heads of a batch that shares a relation and end types, against its tails."""
 
     def __init__(self, graph: KnownGraph, triples: Indices, *, target: int, size: int) -> None:
         types = graph.nodes.select(pl.col("type").rle_id()).to_series().to_numpy()
         edges = triples[triples[:, 1] != target]
         kinds = (edges[:, 1] * len(types) + types[edges[:, 0]]) * len(types) + types[edges[:, 2]]
         order = np.argsort(kinds, kind="stable")
-        starts = np.unique(kinds[order], return_index=True)[1]
-        self._groups = np.split(edges[order], starts)[1:]
-        self.sizes = [min(size, len(group)) for group in self._groups]
-        # Edges that touch a drug or a disease tell the most about the target, however few they are.
-        touching = [group[0, ::2].min() < sum(graph.shape) for group in self._groups]
-        self._shares = np.sqrt([len(group) for group in self._groups]) * np.where(touching, X["touch"], 1)
+        groups = np.split(edges[order], np.unique(kinds[order], return_index=True)[1])[1:]
+        self._size = size
+        self._relations = [int(group[0, 1]) for group in groups]
+        self._groups = [_Edges(group[:, ::2], (len(types), len(types))) for group in groups]
+        touching = [group[0, ::2].min() < sum(graph.shape) for group in groups]
+        shares = np.sqrt([len(group) for group in groups]) * np.where(touching, _TOUCHING_SHARE, 1)
+        self._bounds = shares.cumsum() / shares.sum()
 
-    def draw(self, random: np.random.Generator) -> Block:
-        group = int(random.choice(len(self._groups), p=self._shares / self._shares.sum()))
-        size = self.sizes[group]
-        edges = random.choice(self._groups[group], size, replace=False)
-        ones = np.ones(size, dtype=np.float32)
-        heads, tails = Nodes(edges[:, 0], ones, ones), Nodes(edges[:, 2], ones, ones)
-        return Block(1 + group, int(edges[0, 1]), heads, tails, np.arange(size) * (size + 1))
+    def draw(self, random: np.random.Generator, *, count: int) -> list[Block]:
+        """Blocks from groups that are spread evenly over the shares, or none if the graph has no such edge."""
+        if not self._groups:
+            return []
+        groups = np.searchsorted(self._bounds[:-1], (np.arange(count) + random.random()) / count)
+        return [self._block(group, random) for group in groups.tolist()]
+
+    def _block(self, group: int, random: np.random.Generator) -> Block:
+        edges = self._groups[group]
+        batch = random.choice(edges.ends, min(self._size, len(edges.ends)), replace=False)
+        heads, tails = (
+            Nodes(ids, edges.log_degrees(axis, ids), np.full(len(ids), _SIDE_PENALTY, dtype=np.float32))
+            for axis, ids in enumerate(map(np.unique, batch.T))
+        )
+        return Block(1 + group, self._relations[group], heads, tails, edges.among(heads.ids, tails.ids))
 
 
-def _priors(drugs: Indices, diseases: Indices) -> tuple[NDArray[np.float32], NDArray[np.float32]] | None:
+class _Edges:
+    """The edges of one group, indexed for slicing."""
+
+    def __init__(self, ends: Indices, shape: tuple[int, int]) -> None:
+        self.ends = ends
+        self.degrees = [np.bincount(ends[:, axis], minlength=shape[axis]) for axis in (0, 1)]
+        self._matrix = sparse.csr_array((np.ones(len(ends), dtype=bool), tuple(ends.T)), shape=shape)
+
+    def among(self, heads: Indices, tails: Indices) -> Indices:
+        """The edges' positions in the flattened block of these nodes."""
+        block = self._matrix[heads][:, tails]
+        cells: Indices = np.repeat(np.arange(len(heads)) * len(tails), np.diff(block.indptr)) + block.indices
+        return cells
+
+    def log_degrees(self, axis: int, nodes: Indices) -> Floats:
+        return np.log1p(self.degrees[axis][nodes], dtype=np.float32)
+
+
+def _sample_shape(shape: tuple[int, int], cells: int) -> tuple[int, int]:
+    """A block of about this many cells, between a square and the graph's own proportions."""
+    shorter = max(1, min(*shape, int(cells**0.5 * (min(shape) / max(shape)) ** 0.25)))
+    return (shorter, cells // shorter) if shape[0] < shape[1] else (cells // shorter, shorter)
+
+
+def _priors(drugs: Indices, diseases: Indices) -> tuple[Floats, Floats] | None:
     """Labels for the nodes that have no target edge, from the degrees of both sides.
 
-    Labels of 0 would teach a model to bury the untreated diseases that users ask about, and no labels would let
-    them drift to the top. Each gets the edges that Good-Turing expects of it, spread by its partners' degrees.
+    Labels of 0 would teach a model to bury the untreated diseases that users ask about, and no labels would
+    let them drift to the top. Each gets the edges that Good-Turing expects of it, spread by degree.
     """
     if drugs.all() and diseases.all():
         return None
     new_drugs, new_diseases = (
-        X["prior"] * (degrees == 0) * min(1, ((degrees == 1).sum() + 1) / ((degrees == 0).sum() + 1))
+        (degrees == 0) * min(1, ((degrees == 1).sum() + 1) / ((degrees == 0).sum() + 1))
         for degrees in (drugs, diseases)
     )
     left = np.column_stack([drugs, new_drugs]) / (drugs.sum() + new_drugs.sum() + 1)

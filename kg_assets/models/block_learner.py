@@ -12,141 +12,128 @@ from torch.nn.functional import softplus
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.adam import Adam
 from kg_assets.models.architectures import ARCHITECTURES
-from kg_assets.models.batches import Block, SideBlocks, TargetBlocks
-from kg_assets.models.kernels import Sides
+from kg_assets.models.batches import Block, Nodes, SideBlocks, TargetBlocks
 from kg_assets.models.scoring import tables
 from kg_assets.models.trained import Params
 from kg_assets.scores import Indices
 
-X = dict(
-    ema=0.9,
-    cells=2**20,
-    centre=1,
-    noise=0.0,
-    side_pen=1.0,
-    nside=1,
-    shared=1.0,
-    pos=1.0,
-    decay=0.0,
-    bias=0.0,
-    drop=0.0,
-)
+X = dict(shared=1.0, nside=3, cells=1.0)
+_AVERAGING_RATE = 0.1
 
 
 class BlockLearner:
+    """A step is one block of the target relation and a few of the other edges."""
+
     interval = 10
-    patience = 5
+    patience = 4
 
     def __init__(
         self, model: Model, params: Params, graph: KnownGraph, triples: Indices, *, target: int
     ) -> None:
-        self.model = deepcopy(model)
-        """A moving average of the weights, which ranks better than any one step's."""
-        self._moving = model
         self._params = params
         self._architecture = ARCHITECTURES[params.model]
         self._device = model.device
         self._random = np.random.default_rng(params.seed)
         self._steps = 0
-        self._target = TargetBlocks(graph, relation=target, cells=int(X["cells"]))
+        self._target = TargetBlocks(graph, relation=target, cells=int(self._architecture.cells * X["cells"]))
         self._side = SideBlocks(graph, triples, target=target, size=params.batch_size)
-        self._densities = [self._target.density, *(1 / (size + 1) for size in self._side.sizes)]
         self._offsets: dict[int, Tensor] = {}
+
+        self._layers = model.get_submodule("interaction")
+        with torch.no_grad():
+            self._architecture.start(self._layers)
+        self._moving = list(model.parameters())
+        self.model = deepcopy(model)
+        """A moving average of the weights, which ranks better than any one step's."""
+        self._averages = list(self.model.parameters())
 
         rate = params.learning_rate
         shared_rate = rate * self._architecture.shared_rate(params.dimension) * X["shared"]
         self._entities = [Adam(table, rate=rate) for table in tables(model.entity_representations)]
         self._relations = [Adam(table, rate=shared_rate) for table in tables(model.relation_representations)]
-        self._layers = [
-            Adam(weights, rate=shared_rate) for weights in model.get_submodule("interaction").parameters()
-        ]
+        self._dense = [Adam(weights, rate=shared_rate) for weights in self._layers.parameters()]
 
     def advance(self, steps: int) -> float:
-        """Train, and give the last step's loss for each target pair."""
-        for _ in range(steps - 1):
-            self._step(measure=False)
-        loss = self._step(measure=True)
+        """Train, and give the last step's mean loss over its target block."""
+        for _ in range(steps):
+            scores, edges = self._step()
+        logits = scores + self._offsets[0]
         self._architecture.constrain(tables(self.model.relation_representations))
-        return loss
+        return float(softplus(logits).sum() - logits.take(edges).sum()) / logits.numel()
 
-    def _step(self, *, measure: bool) -> float:
+    def _step(self) -> tuple[Tensor, Tensor]:
+        """The target block's scores, and where its edges are."""
         blocks = [self._target.draw(self._random)]
-        if self._side.sizes and self._params.side_weight:
-            blocks += [self._side.draw(self._random) for _ in range(X["nside"])]
-        ends = [nodes.ids for block in blocks for nodes in (block.heads, block.tails)]
-        entities = _Gathered(self._entities, ends)
+        if self._params.side_weight:
+            blocks += self._side.draw(self._random, count=X["nside"])
+        entities = _Gathered(self._entities, [nodes.ids for b in blocks for nodes in (b.heads, b.tails)])
         relations = _Gathered(self._relations, [np.array([block.relation]) for block in blocks])
 
-        loss = 0.0
+        outputs: list[Tensor] = []
+        gradients: list[Tensor] = []
         for number, block in enumerate(blocks):
             h, t = entities.parts[2 * number : 2 * number + 2]
-            r = [rows[0] for rows in relations.parts[number]]
-            sides = self._architecture.sides(self._moving.interaction, h, r, t)
-            loss += self._backward(block, sides, measure=measure and block.group == 0)
+            sides = self._architecture.sides(
+                self._layers, h, [rows[0] for rows in relations.parts[number]], t
+            )
+            weight = self._params.side_weight if block.group else 1.0
+            scores = sides.scores()
+            outputs += [scores, sides.left, sides.right]
+            gradients += [
+                self._errors(block, scores.detach(), weight),
+                self._pull(block.heads, sides.left.detach(), weight),
+                self._pull(block.tails, sides.right.detach(), weight),
+            ]
+        # The gradients of the loss and of the penalty are known, so neither is ever computed.
+        torch.autograd.backward(outputs, gradients)
 
         with torch.no_grad():
             entities.update()
             relations.update()
-            for layer in self._layers:
-                if layer.weights.grad is not None:
-                    layer.update(layer.weights.grad)
-                    layer.weights.grad = None
+            for layer in self._dense:
+                layer.update()
             self._architecture.constrain([table.weights for table in self._relations])
             self._steps += 1
-            for average, weights in zip(self.model.parameters(), self._moving.parameters(), strict=True):
-                average.lerp_(weights, max(1 - X["ema"], 3 / (self._steps + 2)))
-        return loss
+            for average, weights in zip(self._averages, self._moving, strict=True):
+                average.lerp_(weights, max(_AVERAGING_RATE, 3 / (self._steps + 2)))
+        return outputs[0].detach(), self._tensor(blocks[0].edges)
 
-    def _backward(self, block: Block, sides: Sides, *, measure: bool) -> float:
-        """Add the block's gradient to the weights behind `sides`. The loss itself is computed only on request."""
-        weight = self._params.side_weight if block.group else 1.0
-        if X["noise"] and not block.group:
-            from dataclasses import replace
-
-            scores = replace(
-                sides,
-                **{
-                    k: (v := getattr(sides, k)) + X["noise"] * 3.46 * (torch.rand_like(v) - 0.5)
-                    for k in ("left", "right")
-                },
-            ).scores()
+    def _errors(self, block: Block, scores: Tensor, weight: float) -> Tensor:
+        """The gradient of the block's summed cross-entropy by its scores, shape: (heads, tails)."""
+        edges = self._tensor(block.edges)
+        if block.group not in self._offsets:
+            odds = (len(edges) + 1) / (scores.numel() - len(edges) + 1)
+            self._offsets[block.group] = float(np.log(odds)) - scores.mean()
+        offset = self._offsets[block.group]
+        if block.group:
+            # With the degrees given, these edges teach which nodes belong together and not which are hubs.
+            heads, tails = (
+                self._tensor(n.log_degrees - n.log_degrees.mean()) for n in (block.heads, block.tails)
+            )
+            errors = (scores + (heads + offset)[:, None]).add_(tails).sigmoid_()
         else:
-            scores = sides.scores()
-        with torch.no_grad():
-            edges = self._tensor(block.edges)
-            if block.group not in self._offsets:
-                density = self._densities[block.group]
-                self._offsets[block.group] = float(np.log(density / (1 - density))) - scores.mean()
-            offset = self._offsets[block.group]
-            errors = scores + offset
-            loss = (
-                float(softplus(errors).sum() - errors.take(edges).sum()) / errors.numel() if measure else 0.0
-            )
-            errors.sigmoid_()
-            errors.put_(edges, (errors.take(edges) - 1) * (1 if block.group else X["pos"]))
-            if block.priors:
-                errors.addmm_(*map(self._tensor, block.priors), alpha=-1)
-            if block.sampled:
-                errors.mul_(self._tensor(block.heads.weights)[:, None]).mul_(
-                    self._tensor(block.tails.weights)
-                )
-            elif block.group:
-                errors.mul_(weight)
-            # The offset that predicts as many edges as there are is one Newton step away.
-            known = weight * (self._target.edges * X["pos"] if block.group == 0 else len(edges))
-            offset -= (errors.sum() / known).clamp(min=-0.9).log1p()
-            strength = (
-                self._params.penalty
-                * weight
-                * (X["side_pen"] if block.group else 1 + X["decay"] * 0.97**self._steps)
-            )
-            pulls = []
-            for side, nodes in ((sides.left, block.heads), (sides.right, block.tails)):
-                penalties = self._tensor(nodes.penalties * np.float32(strength))
-                centred = side - penalties @ side / (penalties.sum() + 1e-12) * X["centre"]
-                pulls.append(centred.mul_(penalties[:, None]))
-        torch.autograd.backward([scores, sides.left, sides.right], [errors, *pulls])
-        return loss
+            errors = (scores + offset).sigmoid_()
+        labels = torch.ones(len(edges), device=self._device)
+        errors.put_(edges, -labels, accumulate=True)
+        if block.priors:
+            errors.addmm_(*map(self._tensor, block.priors), alpha=-1)
+        if block.heads.weights is not None and block.tails.weights is not None:
+            heads, tails = self._tensor(block.heads.weights), self._tensor(block.tails.weights)
+            errors.mul_(heads[:, None]).mul_(tails)
+            labels = heads[edges // len(tails)] * tails[edges % len(tails)]
+        # The offset moves to where the block would be given as many edges as it has.
+        offset -= (errors.sum() / (labels.sum() + 1)).clamp(min=-0.9).log1p()
+        return errors if weight == 1 else errors.mul_(weight)
+
+    def _pull(self, nodes: Nodes, side: Tensor, weight: float) -> Tensor:
+        """The gradient of the L2 penalty on one side of a block, shape: (nodes, width).
+
+        The penalty is on the transformed rows, so a relation cannot escape it by scaling them up. It spares
+        their mean, through which a model without biases learns popularity.
+        """
+        penalties = self._tensor(nodes.penalties)
+        centred = side - (penalties / penalties.sum()) @ side
+        return centred.mul_((penalties * (self._params.penalty * weight))[:, None])
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)

@@ -1,6 +1,9 @@
 """The settings that a model starts from, and the ranges that a search draws from."""
 
 from dataclasses import dataclass, replace
+from zlib import crc32
+
+import numpy as np
 
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.trained import Params
@@ -15,9 +18,29 @@ class Range:
     high: float
 
 
-_PENALTIES = dict.fromkeys(PAPER_MODELS, 0.3) | dict.fromkeys(
-    ("rescal", "distmult", "complex", "hole", "conve"), 1.0
-)
+@dataclass(frozen=True)
+class _BlockDefaults:
+    learning_rate: float
+    penalty: float
+    """For a graph with one target edge for each drug or disease that has any."""
+    width: float = 1.0
+    """The dimension, against that of the other models."""
+
+
+_PRODUCT = _BlockDefaults(learning_rate=0.02, penalty=0.75)
+_DISTANCE = _BlockDefaults(learning_rate=0.15, penalty=0.03)
+_BLOCK_DEFAULTS = {
+    "rescal": _PRODUCT,
+    "transe": _DISTANCE,
+    "distmult": _PRODUCT,
+    "ermlp": _BlockDefaults(learning_rate=0.08, penalty=0.5, width=0.5),
+    "transh": _DISTANCE,
+    "complex": _PRODUCT,
+    "hole": _PRODUCT,
+    "conve": _PRODUCT,
+    "rotate": _DISTANCE,
+    "mure": _BlockDefaults(learning_rate=0.02, penalty=0.4),
+}
 _PAPER_RATES = {
     "distmult": Range(0.0001, 0.1),
     "transh": Range(0.0001, 0.1),
@@ -31,7 +54,8 @@ def default_params(graph: KnownGraph, settings: ModelSettings) -> Params:
     params = Params(
         model=settings.model,
         recipe=settings.recipe,
-        seed=settings.seed,
+        # Models that drew the same first weights and batches would add less to an ensemble.
+        seed=crc32(settings.model.encode(), settings.seed),
         dimension=256 if settings.model in PAPER_MODELS else 64,
         steps=500,
         learning_rate=0.001 if settings.model == "ermlp" else 0.05,
@@ -43,14 +67,20 @@ def default_params(graph: KnownGraph, settings: ModelSettings) -> Params:
 
 
 def _for_blocks(params: Params, graph: KnownGraph) -> Params:
+    own = _BLOCK_DEFAULTS[params.model]
+    pairs = graph.pairs
+    edges_per_node = len(pairs) / max(1, len(np.unique(pairs[:, 0])) + len(np.unique(pairs[:, 1])))
+    # The noise in a matrix of edges, which the penalty must outweigh, grows as the root of its degrees.
+    penalty = own.penalty * float(np.clip(edges_per_node, 1, 16)) ** 0.5
+    dimension = 64 * int(np.clip(round(len(pairs) ** 0.5 / 64), 1, 3))
     return replace(
         params,
-        dimension=32 if params.model == "ermlp" else 64,
+        dimension=int(dimension * own.width),
         steps=300,
-        learning_rate=0.03,
+        learning_rate=own.learning_rate,
         batch_size=256,
-        penalty=_PENALTIES[params.model],
-        side_weight=0.3,
+        penalty=float(f"{penalty:.3g}"),
+        side_weight=0.5,
     )
 
 
