@@ -1,10 +1,12 @@
 import os
+import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from kg_assets_tests.command import QUICK_MODELS, Command
+from kg_assets_tests.publisher import Publisher
 
 settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("quick")
@@ -29,3 +31,11 @@ def demo_run(tmp_path_factory):
 @pytest.fixture
 def demo_copy(demo_run, tmp_path):
     return demo_run.copy_to(tmp_path / "data")
+
+
+@pytest.fixture
+def publisher():
+    with Publisher() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -98,9 +98,16 @@ def advance(store: GraphStore, instance: dg.DagsterInstance) -> list[dg.RunReque
 
 
 def failure_of(run: dg.DagsterRun, instance: dg.DagsterInstance) -> str:
-    for record in instance.get_records_for_run(run.run_id, of_type=dg.DagsterEventType.STEP_FAILURE).records:
-        if error := record.event_log_entry.get_dagster_event().step_failure_data.error:
-            return (error.cause or error).message.strip().removeprefix(f"{UserError.__module__}.UserError: ")
+    """The first error of a run, whether it came from a step or from loading the code."""
+    kinds = {
+        dg.DagsterEventType.STEP_FAILURE,
+        dg.DagsterEventType.ENGINE_EVENT,
+        dg.DagsterEventType.RUN_FAILURE,
+    }
+    for record in instance.get_records_for_run(run.run_id, of_type=kinds).records:
+        if error := getattr(record.event_log_entry.get_dagster_event().event_specific_data, "error", None):
+            message: str = (error.cause or error).message
+            return message.strip().removeprefix(f"{UserError.__module__}.UserError: ")
     return f"Run {run.run_id} was stopped before it ended."
 
 

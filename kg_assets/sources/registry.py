@@ -172,7 +172,8 @@ def _apply(changes: Mapping[str, Any], table: MutableMapping[str, Any]) -> None:
             table.pop(key, None)
         elif isinstance(value, Mapping):
             if not isinstance(table.get(key), MutableMapping):
-                table[key] = {}
+                # Under a dotted key, tomlkit would write a table's header without the keys above it.
+                table[key] = {} if isinstance(table, tomlkit.TOMLDocument) else tomlkit.inline_table()
             _apply(value, table[key])
         else:
             table[key] = list(value) if isinstance(value, tuple) else value

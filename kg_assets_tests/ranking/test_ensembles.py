@@ -32,7 +32,9 @@ def test_the_mean_is_over_the_models_that_kept_the_pair():
 def test_the_product_of_experts_adds_up_to_one_over_the_candidates():
     (first, among), (second, _) = (ranking(scores, [], excluded=[2]) for scores in ([1, -2, 9], [0.5, 3, 9]))
     product = expit([1, -2]) * expit([0.5, 3])
-    assert np.exp(product_of_experts([first, second], among))[0] == pytest.approx([*product / product.sum(), 0])
+    assert np.exp(product_of_experts([first, second], among))[0] == pytest.approx(
+        [*product / product.sum(), 0]
+    )
 
 
 def test_the_product_of_experts_orders_pairs_whose_product_underflows():
@@ -54,7 +56,9 @@ def test_ensemble_all_is_the_sum_of_min_max_scores_above_the_percentile():
 def test_a_model_that_ties_everything_changes_no_ensemble(aggregation):
     with_flat = MODELS | {"flat": np.ones((30, 20), np.float32)}
     top_k = TopK(count=50, normalization="position")
-    assert ensemble(with_flat, top_k, aggregation) == pytest.approx(ensemble(MODELS, top_k, aggregation), abs=1e-4)
+    assert ensemble(with_flat, top_k, aggregation) == pytest.approx(
+        ensemble(MODELS, top_k, aggregation), abs=1e-4
+    )
 
 
 def test_the_best_five_are_chosen_on_validation_alone():
@@ -69,7 +73,9 @@ def test_each_row_of_the_grid_is_the_ensemble_with_those_settings():
     assert len(rows) == 5 * 3 * 2 + 1
     for cut, normalization, aggregation, found in rows["cut", "normalization", "aggregation", "value"].rows():
         top_k = grid.CUTS[cut].model_copy(update={"normalization": normalization})
-        assert found == pytest.approx(HitRanks.of(ensemble(MODELS, top_k, aggregation), AMONG).average_precision())
+        assert found == pytest.approx(
+            HitRanks.of(ensemble(MODELS, top_k, aggregation), AMONG).average_precision()
+        )
 
 
 def test_score_distributions_count_every_candidate_and_every_kept_pair():
