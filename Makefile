@@ -3,7 +3,7 @@ KG ?= demo
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install run ui test lint
+.PHONY: install run ui test test-slow test-cluster lint
 
 install: $(INSTALLED)
 
@@ -20,6 +20,13 @@ ui: install
 
 test: install
 	$(BIN)/pytest
+
+test-slow: install
+	$(BIN)/pytest -m slow
+
+test-cluster: install
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster,cluster-test]"
+	$(BIN)/pytest -m cluster
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""The sensor's decisions, with its runs carried out in this process. `test_daemon.py` uses the real daemon."""
+"""The sensor's decisions, with its runs carried out in this process and not by the daemon."""
 
 import dagster as dg
 import polars as pl
