@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kg_assets.cli import add, run, tables, ui
+from kg_assets.cli import add, predict, run, tables, ui
 from kg_assets.cli.output import say
 from kg_assets.errors import UserError
 
@@ -21,6 +21,9 @@ app.command()(tables.triples)
 app.command()(tables.metrics)
 app.command()(tables.rank)
 app.command()(tables.table)
+app.command()(predict.predict)
+app.command()(predict.explain)
+app.command()(predict.report)
 app.command()(ui.ui)
 
 

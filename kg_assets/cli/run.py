@@ -56,12 +56,14 @@ def _run_once(store: "GraphStore", force: bool, form: Format) -> bool:
     from kg_assets.cli.progress import terminal_progress
     from kg_assets.defs.runner import run_graph
     from kg_assets.evaluation.summary import run_summary
+    from kg_assets.store.reports import report_path
 
     with terminal_progress() as progress:
         failures = run_graph(store, progress, force=force)
     say(f"\n{store.name}: precision at K and average precision on the test split")
     print_table(run_summary(store.reopen().read("metrics", pl.DataFrame)), form)
     _explain_table(store, failures)
+    say(f"\nNew pairs: kg-assets predict {store.name}\nReport: {report_path(store.reopen())}")
     return not failures
 
 

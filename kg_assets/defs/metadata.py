@@ -1,5 +1,6 @@
 """What the Dagster UI shows for each asset. Users' text goes in as text or table cells, never as Markdown."""
 
+import base64
 from dataclasses import asdict
 
 import dagster as dg
@@ -12,8 +13,14 @@ from kg_assets.graph.typed import Graph
 from kg_assets.models.trained import TrainedModel, TunedParams
 from kg_assets.ranking.baselines import BaselineScores
 from kg_assets.ranking.fitted import FittedEnsembles
+from kg_assets.ranking.predictions.rows import best_pairs, named_rows
+from kg_assets.ranking.predictions.stored import Predictions
+from kg_assets.report import curves
+from kg_assets.report.plot import Plot
 from kg_assets.scores import Matrix
+from kg_assets.settings.about import AboutSettings
 from kg_assets.sources.files import SourceFiles
+from kg_assets.store.reports import Report
 
 PREVIEW_ROWS = 20
 
@@ -22,6 +29,12 @@ def table(rows: pl.DataFrame) -> dg.MetadataValue:
     shown = rows.with_columns(pl.selectors.float().cast(pl.Float64).round(4).fill_nan(None))
     columns = [dg.TableColumn(name, str(kind)) for name, kind in shown.schema.items()]
     return dg.MetadataValue.table([dg.TableRecord(row) for row in shown.to_dicts()], dg.TableSchema(columns))
+
+
+def picture(plot: Plot) -> dg.MetadataValue:
+    return dg.MetadataValue.md(
+        f"![plot](data:image/svg+xml;base64,{base64.b64encode(plot.svg().encode()).decode()})"
+    )
 
 
 def any_table(rows: pl.DataFrame) -> Metadata:
@@ -63,6 +76,7 @@ def trained(value: TrainedModel) -> Metadata:
         "best step": value.best_step,
         "validation AP": value.curve["valid_ap"].max(),
         "weights": sum(weights.size for weights in value.weights.values()),
+        "learning curve": picture(curves.learning_curve(value.model, value.curve, value.best_step)),
     }
 
 
@@ -82,4 +96,34 @@ def ensembles(value: FittedEnsembles) -> Metadata:
 
 
 def metrics(value: pl.DataFrame) -> Metadata:
-    return {"dagster/row_count": len(value), "on the test split": table(run_summary(value))}
+    return {
+        "dagster/row_count": len(value),
+        "precision on the test split": picture(curves.against_baselines(value)),
+        "on the test split": table(run_summary(value)),
+    }
+
+
+def predictions(value: Predictions) -> Metadata:
+    rows = named_rows(value, best_pairs(value, 10), AboutSettings())
+    shown = (
+        "rank",
+        "drug_name",
+        "disease_name",
+        "score",
+        "models_agreeing",
+        "specificity",
+        "little_evidence",
+    )
+    return {
+        "top ten": table(rows.select(*shown, "drug", "disease")),
+        "new pairs": value.count,
+        "pairs that the source lists": len(value.pairs) - value.count,
+        "enrichment by depth": table(value.enrichment),
+    }
+
+
+def report(value: Report) -> Metadata:
+    return {
+        "report": dg.MetadataValue.path(value.path),
+        "megabytes": round(len(value.html.encode()) / 1e6, 2),
+    }

@@ -35,6 +35,8 @@ MEMBERSHIP = "normalized_top_k"
 """A model is part of the ensembles when it has this output."""
 
 _RANKERS = ("splits", "score_matrix", "baseline_scores", "ensemble")
+_REFITTED = ("normalized_kg", "splits", "refit_scores", "ensemble")
+_STUDY = ("ensemble_grid", "score_distributions", "model_agreement", "top_pair_ranks", "degree_correlation")
 
 STEPS = {
     SOURCE: Step("graph", settings=lambda s, _: s.source),
@@ -57,6 +59,12 @@ STEPS = {
     "model_agreement": Step("results", ("splits", "score_matrix")),
     "top_pair_ranks": Step("results", _RANKERS),
     "degree_correlation": Step("results", _RANKERS),
+    "predictions": Step("results", _REFITTED, lambda s, _: s.ranking.top_k),
+    "report": Step(
+        "results",
+        (SOURCE, "tuned_params", *_REFITTED, "predictions", "metrics", *_STUDY),
+        lambda s, _: [s.about, s.graph, s.split, s.training, s.ranking],
+    ),
 }
 """Every asset, after its inputs."""
 

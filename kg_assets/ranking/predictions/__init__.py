@@ -1,0 +1,1 @@
+"""The ranking of new pairs, from the models that were trained again on every known edge."""
