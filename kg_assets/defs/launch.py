@@ -1,9 +1,11 @@
 """Run one stage of one graph in this process, as a run that the Dagster UI shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import dagster as dg
 from filelock import FileLock
+from sqlalchemy.exc import DatabaseError
 
 from kg_assets.defs.build import build_definitions
 from kg_assets.defs.home import dagster_home
@@ -11,14 +13,26 @@ from kg_assets.defs.jobs import job_name
 from kg_assets.defs.lost_runs import fail_lost_runs, process_tag
 from kg_assets.defs.partitions import partition_key
 from kg_assets.defs.resources import TRAINING_POOL
+from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.store.lineage import STEPS
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
-def open_instance(folder: DataFolder) -> dg.DagsterInstance:
-    return dg.DagsterInstance.from_config(str(dagster_home(folder)))
+@contextmanager
+def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
+    home = dagster_home(folder)
+    try:
+        with dg.DagsterInstance.from_config(str(home)) as instance:
+            yield instance
+    except DatabaseError as error:
+        raise UserError(
+            f"Dagster cannot record runs in {home}: {str(error.orig).strip()}. Check that the disk has room. "
+            "That folder holds only the history of runs, and no result is lost if you delete it."
+        ) from error
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
 
 
 def prepare_instance(folder: DataFolder) -> None:

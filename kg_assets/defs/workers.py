@@ -27,7 +27,12 @@ def warm_up() -> Any:
     from multiprocessing import forkserver
 
     multiprocessing.set_forkserver_preload(_PRELOADED)
-    forkserver.ensure_running()
+    # Ctrl-C reaches every process of the terminal. The parent alone answers it, by ending the workers.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        forkserver.ensure_running()
+    finally:
+        signal.signal(signal.SIGINT, handler)
     return multiprocessing.get_context("forkserver")
 
 
@@ -63,11 +68,11 @@ def train_models(
 def _work(folder: DataFolder, kg: str, model: str, assets: Sequence[str], result: Connection) -> None:
     from kg_assets.defs.launch import materialize
 
-    # Ctrl-C reaches every process of the terminal. The parent alone answers it, by ending the workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         materialize(folder, kg, assets, model=model)
+    except KeyboardInterrupt:
+        pass
     except Exception as error:
         result.send(str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
     else:

@@ -80,7 +80,7 @@ def test_two_runs_at_once_both_give_the_undisturbed_results(demo_run, tmp_path):
     assert answers(command) == answers(demo_run)
 
 
-@pytest.mark.parametrize("room", [20_000, 400_000])
+@pytest.mark.parametrize("room", [20_000, 200_000])
 def test_after_a_write_that_finds_no_room_a_run_gives_the_undisturbed_results(demo_run, tmp_path, room):
     """A limit on file size stands in for a full disk, which a test cannot make without being root."""
     command = Command(tmp_path / "data")
