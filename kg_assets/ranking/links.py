@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy import sparse
 
 from kg_assets.graph.indexed import KnownGraph
@@ -25,3 +26,7 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Rows scaled to length 1, so that their products are cosines. An empty row stays empty."""
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
     return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ matrix
+
+
+def scale_columns(matrix: sparse.csr_array, factors: NDArray[np.floating]) -> sparse.csr_array:
+    return matrix @ sparse.diags_array(factors.astype(np.float32))
