@@ -92,26 +92,23 @@ def _start_as_distance(layers: Any) -> None:
     """ERMLP's units start as coordinates of -relu(h + r - t), so that similar nodes score high."""
     identity = torch.eye(len(layers.hidden.weight))
     layers.hidden.weight.copy_(torch.cat([identity, identity, -identity], dim=1))
-    layers.hidden_to_score.weight.fill_(-XA["w"])
+    layers.hidden_to_score.weight.fill_(-0.25)
 
 
 def _start_as_identity(layers: Any) -> None:
-    """ConvE starts with every unit active and passes the head through, so that it learns from the first step."""
+    """ConvE starts with every unit active and passes the head through, so it learns from the first step."""
     convolution, linear = layers.hr2d[1], layers.hr1d[0]
     dimension = len(linear.weight)
     pixels = torch.eye(dimension, 2 * dimension).view(dimension, 1, -1, layers.shape_info.image_width)
     orthogonal_(convolution.weight)
     features = conv2d(pixels, convolution.weight.cpu()).flatten(1)
     linear.weight.copy_(torch.linalg.solve(features @ features.T + 0.1 * torch.eye(dimension), features))
-    convolution.bias.fill_(XA["cb"])
-    linear.bias.copy_(XA["lb"] - XA["cb"] * linear.weight.sum(dim=1))
-
-
-XA = dict(mean=1.5, w=0.5, cb=0.5, lb=0.3)
+    convolution.bias.fill_(0.5)
+    linear.bias.copy_(0.3 - 0.5 * linear.weight.sum(dim=1))
 
 
 def _complex_product(rows: Tensor, factor: Tensor) -> Tensor:
-    left, right = (torch.view_as_complex(x.unflatten(-1, (-1, 2))) for x in (rows, factor))
+    left, right = (torch.view_as_complex(torch.unflatten(x, -1, (-1, 2))) for x in (rows, factor))
     return torch.view_as_real(left * right).flatten(1)
 
 
@@ -129,7 +126,7 @@ def _small(x: Tensor) -> Tensor:
 
 def _shifted(x: Tensor) -> Tensor:
     """Rows around a shared vector, whose product with a row can stand in for that row's bias."""
-    return _small(x) + XA["mean"] * _units(x[0].flatten()).view_as(x[0])
+    return _small(x) + 1.5 * _units(x[0].flatten()).view_as(x[0])
 
 
 # Relations start as transformations that keep lengths, so that every dimension learns at the same pace.
@@ -159,6 +156,8 @@ def _options(dimension: int, relations: Callable[[Tensor], Tensor], **more: Any)
 
 
 def _conve_options(dimension: int) -> dict[str, Any]:
+    if not any(dimension % height == 0 for height in range(2, int(dimension**0.5) + 1)) or dimension < 6:
+        raise ValueError("an embedding must fold into an image of at least 2 x 3.")
     # Batch statistics would differ from one relation's block to the next, and the penalty replaces dropout.
     return _options(
         dimension,

@@ -16,6 +16,7 @@ Floats: TypeAlias = NDArray[np.float32]
 # How a node's penalty grows with its number of target edges.
 _PENALTY_POWER = 0.25
 _SIDE_PENALTY = 0.5
+_UNLINKED_SHARE = 0.25
 # Edges that touch a drug or a disease tell the most about the target, however few they are.
 _TOUCHING_SHARE = 30
 
@@ -54,25 +55,36 @@ class TargetBlocks:
         self._relation = relation
         self._edges = _Edges(graph.pairs, graph.shape)
         self._priors = _priors(*self._edges.degrees)
-        self._sampled = graph.n_drugs * graph.n_diseases > cells
-        sizes = _sample_shape(graph.shape, cells) if self._sampled else graph.shape
-        self._chances = [_chances(self._edges.degrees[axis] + 1.0, sizes[axis]) for axis in (0, 1)]
-        self._whole = None if self._sampled else self._block(*map(np.arange, graph.shape))
+        self._n_drugs = graph.n_drugs
+        self.parts = graph.n_drugs * graph.n_diseases / cells
+        """How many blocks of this size the whole matrix would fill."""
+        self._rows, self._columns = _sample_shape(graph.shape, cells)
+        self._drug_chances = _chances(self._edges.degrees[0] + 1.0, self._rows)
+        self._whole = None
+        if self.parts <= 1:
+            drugs, diseases = map(np.arange, graph.shape)
+            self._whole = self._block(self._nodes(0, drugs, None), self._nodes(1, diseases, None))
 
     def draw(self, random: np.random.Generator) -> Block:
-        return self._whole or self._block(*(_draw(chances, random) for chances in self._chances))
+        if self._whole:
+            return self._whole
+        drugs = _draw(self._drug_chances, random)
+        # Diseases that these drugs treat come first, or a sample of a sparse graph would hold few edges.
+        chances = _chances(self._edges.tail_degrees(drugs) + _UNLINKED_SHARE, self._columns)
+        return self._block(
+            self._nodes(0, drugs, self._drug_chances), self._nodes(1, _draw(chances, random), chances)
+        )
 
-    def _block(self, drugs: Indices, diseases: Indices) -> Block:
+    def _block(self, heads: Nodes, tails: Nodes) -> Block:
+        drugs, diseases = heads.ids, tails.ids - self._n_drugs
         priors = self._priors and (self._priors[0][drugs], self._priors[1][:, diseases])
-        heads, tails = self._nodes(0, drugs), self._nodes(1, diseases)
         return Block(0, self._relation, heads, tails, self._edges.among(drugs, diseases), priors)
 
-    def _nodes(self, axis: int, chosen: Indices) -> Nodes:
-        weights = (1 / self._chances[axis][chosen]).astype(np.float32)
+    def _nodes(self, axis: int, chosen: Indices, chances: NDArray[np.float64] | None) -> Nodes:
+        weights = None if chances is None else (1 / chances[chosen]).astype(np.float32)
         log_degrees = self._edges.log_degrees(axis, chosen)
-        penalties = weights * np.exp(_PENALTY_POWER * log_degrees)
-        ids = chosen + axis * len(self._chances[0])
-        return Nodes(ids, log_degrees, penalties, weights if self._sampled else None)
+        penalties = np.exp(_PENALTY_POWER * log_degrees) * (1 if weights is None else weights)
+        return Nodes(chosen + axis * self._n_drugs, log_degrees, penalties, weights)
 
 
 class SideBlocks:
@@ -92,7 +104,7 @@ class SideBlocks:
         self._bounds = shares.cumsum() / shares.sum()
 
     def draw(self, random: np.random.Generator, *, count: int) -> list[Block]:
-        """Blocks from groups that are spread evenly over the shares, or none if the graph has no such edge."""
+        """Blocks from groups spread evenly over the shares, or none if the graph has no such edge."""
         if not self._groups:
             return []
         groups = np.searchsorted(self._bounds[:-1], (np.arange(count) + random.random()) / count)
@@ -122,14 +134,19 @@ class _Edges:
         cells: Indices = np.repeat(np.arange(len(heads)) * len(tails), np.diff(block.indptr)) + block.indices
         return cells
 
+    def tail_degrees(self, heads: Indices) -> Indices:
+        """How many of these heads each tail is joined to."""
+        return np.bincount(self._matrix[heads].indices, minlength=self._matrix.shape[1])
+
     def log_degrees(self, axis: int, nodes: Indices) -> Floats:
         return np.log1p(self.degrees[axis][nodes], dtype=np.float32)
 
 
 def _sample_shape(shape: tuple[int, int], cells: int) -> tuple[int, int]:
-    """A block of about this many cells, between a square and the graph's own proportions."""
-    shorter = max(1, min(*shape, int(cells**0.5 * (min(shape) / max(shape)) ** 0.25)))
-    return (shorter, cells // shorter) if shape[0] < shape[1] else (cells // shorter, shorter)
+    """A block of about this many cells. It is wider than tall, so that most of its drugs' edges fit."""
+    drugs, diseases = shape
+    rows = min(drugs, max(cells // diseases, int(cells**0.5 / 2)))
+    return rows, cells // rows
 
 
 def _priors(drugs: Indices, diseases: Indices) -> tuple[Floats, Floats] | None:
@@ -148,12 +165,13 @@ def _priors(drugs: Indices, diseases: Indices) -> tuple[Floats, Floats] | None:
     return left.astype(np.float32), np.stack([new_diseases, diseases + new_diseases]).astype(np.float32)
 
 
-def _chances(importance: NDArray[np.float64], size: int) -> NDArray[np.float64]:
+def _chances(importance: NDArray[np.floating], size: int) -> NDArray[np.float64]:
     """Chances of at most 1 that sum to `size`, and below 1 are proportional to `importance`."""
     if size >= len(importance):
         return np.ones(len(importance))
     remaining = np.sort(importance).cumsum()[::-1][:size]
-    return np.minimum(1, importance * ((size - np.arange(size)) / remaining).max())
+    chances: NDArray[np.float64] = np.minimum(1, importance * ((size - np.arange(size)) / remaining).max())
+    return chances
 
 
 def _draw(chances: NDArray[np.float64], random: np.random.Generator) -> Indices:

@@ -17,14 +17,13 @@ from kg_assets.models.scoring import tables
 from kg_assets.models.trained import Params
 from kg_assets.scores import Indices
 
-X = dict(shared=1.0, nside=3, cells=1.0)
+_SIDE_BLOCKS = 3
 _AVERAGING_RATE = 0.1
 
 
 class BlockLearner:
     """A step is one block of the target relation and a few of the other edges."""
 
-    interval = 10
     patience = 4
 
     def __init__(
@@ -35,8 +34,10 @@ class BlockLearner:
         self._device = model.device
         self._random = np.random.default_rng(params.seed)
         self._steps = 0
-        self._target = TargetBlocks(graph, relation=target, cells=int(self._architecture.cells * X["cells"]))
+        self._target = TargetBlocks(graph, relation=target, cells=self._architecture.cells)
         self._side = SideBlocks(graph, triples, target=target, size=params.batch_size)
+        # Where a step sees a small part of the matrix, progress takes more steps to show.
+        self.interval = 10 * int(np.clip(self._target.parts**0.5 / 2, 1, 5))
         self._offsets: dict[int, Tensor] = {}
 
         self._layers = model.get_submodule("interaction")
@@ -48,7 +49,7 @@ class BlockLearner:
         self._averages = list(self.model.parameters())
 
         rate = params.learning_rate
-        shared_rate = rate * self._architecture.shared_rate(params.dimension) * X["shared"]
+        shared_rate = rate * self._architecture.shared_rate(params.dimension)
         self._entities = [Adam(table, rate=rate) for table in tables(model.entity_representations)]
         self._relations = [Adam(table, rate=shared_rate) for table in tables(model.relation_representations)]
         self._dense = [Adam(weights, rate=shared_rate) for weights in self._layers.parameters()]
@@ -65,7 +66,7 @@ class BlockLearner:
         """The target block's scores, and where its edges are."""
         blocks = [self._target.draw(self._random)]
         if self._params.side_weight:
-            blocks += self._side.draw(self._random, count=X["nside"])
+            blocks += self._side.draw(self._random, count=_SIDE_BLOCKS)
         entities = _Gathered(self._entities, [nodes.ids for b in blocks for nodes in (b.heads, b.tails)])
         relations = _Gathered(self._relations, [np.array([block.relation]) for block in blocks])
 

@@ -23,8 +23,7 @@ class _BlockDefaults:
     learning_rate: float
     penalty: float
     """For a graph with one target edge for each drug or disease that has any."""
-    width: float = 1.0
-    """The dimension, against that of the other models."""
+    widest: int = 192
 
 
 _PRODUCT = _BlockDefaults(learning_rate=0.02, penalty=0.75)
@@ -33,13 +32,13 @@ _BLOCK_DEFAULTS = {
     "rescal": _PRODUCT,
     "transe": _DISTANCE,
     "distmult": _PRODUCT,
-    "ermlp": _BlockDefaults(learning_rate=0.08, penalty=0.5, width=0.5),
+    "ermlp": _BlockDefaults(learning_rate=0.06, penalty=0.55, widest=96),
     "transh": _DISTANCE,
     "complex": _PRODUCT,
     "hole": _PRODUCT,
     "conve": _PRODUCT,
     "rotate": _DISTANCE,
-    "mure": _BlockDefaults(learning_rate=0.02, penalty=0.4),
+    "mure": _BlockDefaults(learning_rate=0.02, penalty=0.65),
 }
 _PAPER_RATES = {
     "distmult": Range(0.0001, 0.1),
@@ -51,19 +50,24 @@ _PAPER_RATES = {
 
 def default_params(graph: KnownGraph, settings: ModelSettings) -> Params:
     """The defaults for this graph, under the user's overrides."""
-    params = Params(
-        model=settings.model,
-        recipe=settings.recipe,
-        # Models that drew the same first weights and batches would add less to an ensemble.
-        seed=crc32(settings.model.encode(), settings.seed),
-        dimension=256 if settings.model in PAPER_MODELS else 64,
-        steps=500,
-        learning_rate=0.001 if settings.model == "ermlp" else 0.05,
-        batch_size=512,
-    )
+    # Models that drew the same first weights and batches would add less to an ensemble.
+    params = paper_params(settings.model, seed=crc32(settings.model.encode(), settings.seed))
     if settings.recipe == "block":
         params = _for_blocks(params, graph)
     return replace(params, **settings.overrides.given())
+
+
+def paper_params(model: str, *, seed: int) -> Params:
+    """A point inside the paper's search space. Models outside the ten are smaller, as some grow cubically."""
+    return Params(
+        model=model,
+        recipe="paper",
+        seed=seed,
+        dimension=256 if model in PAPER_MODELS else 64,
+        steps=500,
+        learning_rate=0.001 if model == "ermlp" else 0.05,
+        batch_size=512,
+    )
 
 
 def _for_blocks(params: Params, graph: KnownGraph) -> Params:
@@ -72,11 +76,12 @@ def _for_blocks(params: Params, graph: KnownGraph) -> Params:
     edges_per_node = len(pairs) / max(1, len(np.unique(pairs[:, 0])) + len(np.unique(pairs[:, 1])))
     # The noise in a matrix of edges, which the penalty must outweigh, grows as the root of its degrees.
     penalty = own.penalty * float(np.clip(edges_per_node, 1, 16)) ** 0.5
-    dimension = 64 * int(np.clip(round(len(pairs) ** 0.5 / 64), 1, 3))
+    dimension = 64 * max(1, round(len(pairs) ** 0.5 / 64))
     return replace(
         params,
-        dimension=int(dimension * own.width),
-        steps=300,
+        recipe="block",
+        dimension=min(dimension, own.widest),
+        steps=300 if graph.n_drugs * graph.n_diseases < 10**7 else 600,
         learning_rate=own.learning_rate,
         batch_size=256,
         penalty=float(f"{penalty:.3g}"),

@@ -41,11 +41,11 @@ def numbered_factory(model: str, triples: Indices, *, nodes: int, relations: int
 
 def new_model(params: Params, factory: CoreTriplesFactory) -> Model:
     """An untrained model on the CPU, so that its first weights are the same for every device."""
-    if params.recipe == "block":
-        options = ARCHITECTURES[params.model].options(params.dimension)
-    else:
-        options = {"embedding_dim": params.dimension, "loss": "nssa"}
     try:
+        if params.recipe == "block":
+            options = ARCHITECTURES[params.model].options(params.dimension)
+        else:
+            options = {"embedding_dim": params.dimension, "loss": "nssa"}
         return model_resolver.make(params.model, options, triples_factory=factory, random_seed=params.seed)
     except (ValueError, TypeError, ImportError, RuntimeError) as error:
         raise UserError(

@@ -94,7 +94,9 @@ class _SignedMaxima(torch.autograd.Function):
         cube = _cube(right)
         scores = left.new_empty(len(left), 1, right.shape[1])
         rows = signs.expand(len(cube), 1, -1).contiguous()
-        for heads, out in zip(left[:, :, None].split(len(cube)), scores.split(len(cube)), strict=True):
+        for heads, out in zip(
+            torch.split(left[:, :, None], len(cube)), torch.split(scores, len(cube)), strict=True
+        ):
             torch.bmm(rows[: len(heads)], torch.maximum(heads, right, out=cube[: len(heads)]), out=out)
         return scores[:, 0]
 
@@ -104,7 +106,7 @@ class _SignedMaxima(torch.autograd.Function):
         cube = _cube(right)
         to_left, not_to_right = [], torch.zeros_like(right)
         for heads, rows in zip(
-            left[:, :, None].split(len(cube)), gradient[:, None].split(len(cube)), strict=True
+            left[:, :, None].split(len(cube)), torch.split(gradient[:, None], len(cube)), strict=True
         ):
             won = torch.gt(heads, right, out=cube[: len(heads)]).mul_(rows)
             to_left.append(won.sum(dim=2))

@@ -69,7 +69,7 @@ def _study(
         sampler=optuna.samplers.RandomSampler(seed)
         if defaults.recipe == "paper"
         else optuna.samplers.TPESampler(seed=seed, n_startup_trials=8),
-        pruner=optuna.pruners.MedianPruner(n_startup_trials=4, n_warmup_steps=60),
+        pruner=optuna.pruners.MedianPruner(n_startup_trials=4, n_warmup_steps=40),
     )
     study.add_trials(
         optuna.trial.create_trial(

@@ -31,8 +31,8 @@ def tune(
 ) -> TunedParams:
     """Choose a model's settings by validation average precision.
 
-    Each finished trial is a file in `journal`, and the next trial depends only on those before it. So a search
-    that is killed, or asked for more trials, ends as an undisturbed one would.
+    Each finished trial is a file in `journal`, and the next trial depends only on those before it. So a
+    search that is killed, or asked for more trials, ends as an undisturbed one would.
     """
     own = settings.for_model(model)
     defaults = default_params(graph, own)

@@ -21,7 +21,8 @@ def stopping_candidates(graph: KnownGraph, valid: Pairs) -> Candidates | None:
     pairs = pairs[
         : np.searchsorted(_distinct_so_far(pairs[:, 0]) * _distinct_so_far(pairs[:, 1]), _MOST_CELLS)
     ]
-    drugs, diseases = (_padded(pairs[:, axis], graph.shape[axis], random) for axis in (0, 1))
+    known = graph.pairs
+    drugs, diseases = (_padded(pairs[:, axis], known[:, axis], random) for axis in (0, 1))
     candidates = candidates_among(graph, valid, drugs=drugs, diseases=diseases)
     return candidates if len(candidates.hits) else None
 
@@ -30,7 +31,10 @@ def _distinct_so_far(nodes: Indices) -> Indices:
     return np.bincount(np.unique(nodes, return_index=True)[1], minlength=len(nodes)).cumsum()
 
 
-def _padded(nodes: Indices, among: int, random: np.random.Generator) -> Indices:
+def _padded(nodes: Indices, with_edges: Indices, random: np.random.Generator) -> Indices:
+    """Nodes that were held out whole stay alone, since any node with edges would outrank them."""
     chosen = np.unique(nodes)
-    others = random.permutation(np.setdiff1d(np.arange(among), chosen))
+    if not np.isin(chosen, with_edges).any():
+        return chosen
+    others = random.permutation(np.setdiff1d(with_edges, chosen))
     return np.union1d(chosen, others[: max(0, _FEWEST_NODES - len(chosen))])
