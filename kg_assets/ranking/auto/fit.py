@@ -14,10 +14,11 @@ from kg_assets.scores import Matrices, Matrix, Pairs
 
 USUAL_WEIGHT = 0.2
 """Of all the models together, unless validation clearly prefers one of `OTHER_WEIGHTS`."""
-OTHER_WEIGHTS = (0, 0.1, 0.35, 0.5, 0.65, 0.8)
+OTHER_WEIGHTS = (0.35, 0.5, 0.65, 0.8)
+"""None is lower, because validation flatters the stack: its negatives leave the validation pairs out."""
 CLEAR_GAIN = 0.02
 """As a share of the average precision, after taking off two standard errors."""
-LEAST_MERIT = 1 / 3
+LEAST_MERIT = 0.5
 """A model needs this share of the best member's average precision."""
 MIN_VALID = 5
 MAX_SIDE = 3000
@@ -46,7 +47,7 @@ def fit_auto(graph: KnownGraph, valid: Pairs, models: Matrices, *, seed: int) ->
     )
 
     role = "Reads similar drugs, similar diseases and paths, and alone ranks untreated drugs and diseases."
-    used = "Shares the models' weight by the square of its validation average precision." if weight else why
+    used = "Shares the models' weight by the square of its validation average precision."
     members = [
         Member(STACK, 1.0 - weight, stack_merit, f"{role} {why}"),
         *(
@@ -107,7 +108,7 @@ def _models_weight(stack: Matrix, models: Matrix, treated: Treated, among: Candi
     if sure_gain(best) < CLEAR_GAIN * usual.mean():
         return (
             USUAL_WEIGHT,
-            f"The models keep their usual {USUAL_WEIGHT:.0%}: no other weight was clearly better.",
+            f"The models keep their usual {USUAL_WEIGHT:.0%}: more was not clearly better.",
         )
     return best, (
         f"The models get {best:.0%}, not the usual {USUAL_WEIGHT:.0%}, which raised validation average "
