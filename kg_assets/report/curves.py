@@ -54,7 +54,7 @@ def learning_curve(model: str, curve: pl.DataFrame, best_step: int) -> Plot:
 
 
 def trials_plot(trials: Mapping[str, pl.DataFrame]) -> Plot | None:
-    """The paper's figure 2, if there was a search."""
+    """The paper's figure 2, if there was a search. With under 100 candidates it shows average precision."""
     tables = [
         own.with_columns(x=place + pl.lit(np.linspace(-0.25, 0.25, len(own) + 2)[1:-1]))
         for place, own in enumerate(trials.values())
@@ -62,15 +62,19 @@ def trials_plot(trials: Mapping[str, pl.DataFrame]) -> Plot | None:
     ]
     if not tables:
         return None
-    rows = pl.concat(tables, how="diagonal_relaxed").drop_nulls("valid_precision_at_100")
+    rows = pl.concat(tables, how="diagonal_relaxed")
+    measure, title = "valid_precision_at_100", "Precision@100"
+    if not rows[measure].count():
+        measure, title = "valid_ap", "Average precision"
+    rows = rows.drop_nulls(measure)
     series = [
-        Series(name=name, colour=colour, x=list(own["x"]), y=list(own["valid_precision_at_100"]), line=False)
+        Series(name=name, colour=colour, x=list(own["x"]), y=list(own[measure]), line=False)
         for name, colour, own in (
             ("chosen", COLOURS[1], rows.filter("chosen")),
             ("other trials", GREY, rows.filter(~pl.col("chosen"))),
         )
     ]
-    y = Axis.up_to("Precision@100", max(rows["valid_precision_at_100"], default=1), ".0%")
+    y = Axis.up_to(title, max(rows[measure], default=1), ".0%")
     width = max(400, 64 * len(trials))
     return Plot("Each trial on the validation split", Axis.of_labels("Model", list(trials)), y, series, width)
 

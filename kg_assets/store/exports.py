@@ -16,6 +16,8 @@ def export(rows: pl.DataFrame, path: Path) -> None:
     """The file's ending chooses the format."""
     if (write := _WRITERS.get(path.suffix.lower())) is None:
         raise UserError(f"Cannot tell the format of {path}. End its name with {', '.join(_WRITERS)}.")
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Choose another file.")
     content = io.BytesIO()
     write(rows, content)
     try:

@@ -63,7 +63,7 @@ function standings(index) {
 function diagram(pair, paths, width) {
   const narrow = width < 520;
   const [lane, margin, letter] = [48, 8, narrow ? 5.4 : 6.4];
-  const [bar, pill] = narrow ? [18, 60] : [104, 96];
+  const [bar, pill] = narrow ? [18, 60] : [120, 96];
   const height = Math.max(paths.length * lane, narrow ? 120 : 0) + 2 * margin;
   const [start, end] = [margin + bar, width - margin - bar];
 

@@ -14,11 +14,10 @@ function tableRow(index) {
   const pair = rowOf(pairs, index);
   const figure = (text) => html("td", { class: "n wide" }, text);
   const tags = [
-    [pair.shared_proteins, "shared protein", "protein"],
-    [pair.same_target_drugs, "same-target drug", "protein"],
-    [pair.similar_drugs - pair.same_target_drugs, "similar drug", "drug"],
-    [pair.similar_diseases, "similar disease", "disease"],
-  ].map(([count, noun, kind]) => count && html("span", { class: `tag ${kind}` }, counted(count, noun)));
+    [pair.shared_proteins, "protein", "Proteins linked to both"],
+    [pair.similar_drugs, "drug", `Similar drugs known for the disease, ${pair.same_target_drugs} of them by their targets`],
+    [pair.similar_diseases, "disease", "Similar diseases that the drug is known for"],
+  ].map(([count, kind, title]) => count && html("span", { class: `tag ${kind}`, title }, counted(count, kind)));
   const button = html("button", { type: "button", "aria-expanded": false }, whole(pair.rank));
   const row = html("tr", { class: "pair" },
     html("td", { class: "n" }, button),
