@@ -1,21 +1,13 @@
 import numpy as np
-import polars as pl
 import pytest
 from sklearn.linear_model import Ridge
 
-from kg_assets.graph.indexed import KnownGraph
 from kg_assets.ranking.baselines import baseline_scores
+from kg_assets_tests.models.graphs import small_graph
 
 
-def graph_of(treats, *, others=(), n_proteins=0):
-    """A graph from a 0/1 matrix and (head, relation, tail) rows by node number."""
-    n_drugs, n_diseases = np.shape(treats)
-    types = ["drug"] * n_drugs + ["disease"] * n_diseases + ["protein"] * n_proteins
-    nodes = pl.DataFrame({"id": [f"n{i}" for i in range(len(types))], "type": types})
-    rows = [(drug, "treats", n_drugs + disease) for drug, disease in np.argwhere(treats).tolist()]
-    schema = {"head": pl.UInt32, "relation": pl.String, "tail": pl.UInt32}
-    edges = pl.DataFrame([*rows, *others], schema=schema, orient="row").unique().sort(*schema)
-    return KnownGraph(nodes, n_drugs, n_diseases, "treats", edges, edges.clear())
+def graph_of(treats, **context):
+    return small_graph(np.argwhere(treats), shape=np.shape(treats), **context)
 
 
 def ridge_of_each_column_on_the_rest(matrix):
@@ -44,5 +36,5 @@ def test_degree_orders_the_drugs_of_an_untreated_disease():
 def test_a_disease_borrows_drugs_by_the_cosine_of_gene_sets_in_either_direction():
     genes = [(2, "involves", 5), (6, "causes", 3), (5, "causes", 4), (4, "involves", 5)]
     genes += [(4, "involves", gene) for gene in (7, 8, 9)]
-    graph = graph_of([[1, 0, 0], [0, 1, 0]], others=genes, n_proteins=5)
+    graph = graph_of([[1, 0, 0], [0, 1, 0]], others=genes, n_others=5)
     assert baseline_scores(graph).matrices["gene-similarity"].tolist() == [[0, 0, 0.5], [0, 0, 0]]

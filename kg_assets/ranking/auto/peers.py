@@ -77,12 +77,12 @@ class Borrowing:
             np.log1p(profiles.sum(axis=1))[nodes],
         ]
         for similarity in similarities():
+            among_peers = similarity[:, :n_peers]
+            np.fill_diagonal(among_peers, 0)
             votes = similarity.take(wanted, axis=1)
-            is_peer = np.flatnonzero(wanted < n_peers)
-            votes[wanted[is_peer], is_peer] = 0
             support = votes.sum(axis=0)
             # A node with hardly a peer like it should not take a weak peer's word in full.
-            votes /= support + 0.05 * support.mean() + 1e-9
+            votes /= support + 0.05 * among_peers.sum() / max(n_peers, 1) + 1e-9
             weights.append(votes)
             traits.append(np.log(support + 0.01))
         return cls(treats[peers], weights, np.array(traits, np.float32))
