@@ -62,8 +62,8 @@ function standings(index) {
 // The drug and the disease are bars at the two sides, and each path is a lane between them.
 function diagram(pair, paths, width) {
   const narrow = width < 520;
-  const [lane, margin, letter] = [48, 8, narrow ? 5.4 : 6.4];
-  const [bar, pill] = narrow ? [18, 60] : [120, 96];
+  const [lane, margin, letter] = [48, 8, narrow ? 5.4 : 6.6];
+  const [bar, pill] = narrow ? [18, 60] : [116, 104];
   const height = Math.max(paths.length * lane, narrow ? 120 : 0) + 2 * margin;
   const [start, end] = [margin + bar, width - margin - bar];
 
@@ -79,7 +79,7 @@ function diagram(pair, paths, width) {
   const side = (kind, x) => box(kind, pair[kind], x, height / 2, bar, height - 2 * margin, narrow
     ? svg("g", { transform: `rotate(-90 ${x} ${height / 2})` },
       label(nodes.name[pair[kind]], x, height / 2 + 3.5, height - 3 * margin, 1))
-    : label(nodes.name[pair[kind]], x, height / 2 + 4, bar - 10, 3));
+    : label(nodes.name[pair[kind]], x, height / 2 + 4, bar - 14, 3));
   const edge = (path, name, from, to, y) => {
     const [tip, back] = path[`${name}_forward`] ? [to, -7] : [from, 7];
     return [
