@@ -1,6 +1,9 @@
 // The page's data, and the making of elements. Names only ever enter the page as text nodes.
 
-const packed = Uint8Array.from(atob(document.getElementById("data").textContent), (byte) => byte.charCodeAt(0));
+const binary = atob(document.getElementById("data").textContent);
+const packed = new Uint8Array(binary.length);
+// Uint8Array.from is many times slower on megabytes.
+for (let place = 0; place < binary.length; place++) packed[place] = binary.charCodeAt(place);
 const data = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 const { nodes, pairs } = data;
 const wording = new Map(data.wording);
