@@ -75,7 +75,8 @@ def _run_seeds(store: "GraphStore", count: int, force: bool, form: Format) -> bo
     from kg_assets.evaluation.summary import seeds_summary
     from kg_assets.store.seeds import seed_graphs
 
-    tables, failures = [], {}
+    tables = []
+    failures: dict[str, str] = {}
     derived = seed_graphs(store, count)
     for graph in derived:
         with terminal_progress() as progress:

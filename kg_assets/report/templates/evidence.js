@@ -97,7 +97,7 @@ function diagram(pair, paths, width) {
       edges.flatMap((name, step) => edge(path, name, left(step), left(step) + gap, y)),
       proteins.map((node, step) => {
         const x = left(step) + gap + pill / 2;
-        return box("protein", node, x, y, pill, 32, label(nodes.name[node], x, y + 4, pill - 4, 2));
+        return box("protein", node, x, y, pill, 32, label(nodes.name[node], x, y + 4, pill - (narrow ? 4 : 10), 2));
       }));
   };
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-label": "Paths from the drug to the disease" },
