@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -114,7 +115,8 @@ def pykeen_model(kg: str, model: str, *, data: Data = None) -> tuple["Model", "T
 
 
 def _folder(data: Data) -> DataFolder:
-    return DataFolder.from_environment() if data is None else DataFolder(Path(data).expanduser().resolve())
+    folder = DataFolder.from_environment()
+    return folder if data is None else replace(folder, root=Path(data).expanduser().resolve())
 
 
 def _open(kg: str, data: Data) -> GraphStore:

@@ -4,6 +4,7 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import dagster as dg
@@ -72,10 +73,12 @@ def advance(store: GraphStore, instance: dg.DagsterInstance) -> list[dg.RunReque
     for run in runs:
         earlier[run.tags[_TASK_TAG]].append(run)
 
+    # The first run of an update is the one that fetches.
+    goal = replace(update.goal, fetch=False) if any(run.is_success for run in runs) else update.goal
     version, failure = store.version, None
     for phase in PHASES:
         requests = []
-        for model, assets in update.goal.work(store, phase).items():
+        for model, assets in goal.work(store, phase).items():
             # With the version in its name, a task is made anew if the graph changes during the update.
             task = f"{phase} {model or ''} {version}"
             tried = earlier[task]

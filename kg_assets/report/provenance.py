@@ -4,7 +4,6 @@ import platform
 from importlib.metadata import version
 from pathlib import PurePath
 from typing import Any
-from urllib.parse import urlsplit
 
 import tomlkit
 
@@ -18,18 +17,11 @@ def provenance_section(source: SourceFiles, settings: KgSettings) -> dict[str, A
     shown = {"source": {"synthetic"}, **dict.fromkeys(["graph", "split", "training", "ranking"], True)}
     tables = settings.model_dump(mode="json", include=shown, exclude_none=True)  # type: ignore[arg-type]
     return {
-        "files": [
-            (file, _public(file.url) if file.url else PurePath(file.path).name) for file in source.files
-        ],
+        "files": [(file, file.url or PurePath(file.path).name) for file in source.files],
         "missing": source.missing,
         "settings": tomlkit.dumps(_without_blanks(tables)),
         "versions": {"Python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
     }
-
-
-def _public(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _without_blanks(table: dict[str, Any]) -> dict[str, Any]:

@@ -58,15 +58,16 @@ class GraphStore:
 
     def fingerprint(self, slot: Slot) -> str | None:
         """Of all that decides an output, unless one of its inputs is out of date."""
+        step = STEPS[slot.asset]
         made_from: dict[str, object] = {}
         for source in self.inputs(slot):
             if not (manifest := self.find(source)):
                 return None
-            made_from[str(source)] = manifest.digest
+            if source.asset not in step.cites:
+                made_from[str(source)] = manifest.digest
         if slot.asset == SOURCE:
             paths = local_files(self.settings, self.folder)
             made_from["files"] = [source_digest(path, self.folder) for path in paths]
-        step = STEPS[slot.asset]
         settings = step.settings(self.settings, slot.model or "")
         return digest_of(to_json([FORMAT, step.revision, settings, made_from]))[:32]
 

@@ -26,6 +26,8 @@ class Step:
     inputs: tuple[str, ...] = ()
     settings: Callable[[KgSettings, str], object] = lambda settings, model: None
     """The settings that affect the output, given the graph's and the model's name."""
+    cites: tuple[str, ...] = ()
+    """Inputs that the output only names as its origin, and that do not outdate it by changing."""
     revision: int = 1
     """Raise this when a change to the code changes the output, so that stored ones are made again."""
 
@@ -64,6 +66,7 @@ STEPS = {
         "results",
         (SOURCE, "tuned_params", *_REFITTED, "predictions", "metrics", *_STUDY),
         lambda s, _: [s.about, s.graph, s.split, s.training, s.ranking],
+        cites=(SOURCE,),
     ),
 }
 """Every asset, after its inputs."""

@@ -5,6 +5,7 @@ from kg_assets import api
 from kg_assets.folder import DataFolder
 from kg_assets.report.provenance import provenance_section
 from kg_assets.settings.kg import KgSettings
+from kg_assets.settings.source import File
 from kg_assets.sources.files import SourceFile, SourceFiles
 from kg_assets.sources.registry import update_settings
 from kg_assets_tests.own_graph import add_own_graph, make
@@ -101,7 +102,11 @@ def test_a_few_pairs_with_no_proteins_and_one_tuned_model_have_a_report(smallest
 def test_provenance_shows_no_folder_and_no_credential():
     files = [
         SourceFile(
-            "edges", "/home/me/edges.tsv", "https://me:secret@example.org/edges.tsv?key=secret", "0", 1
+            "edges",
+            "/home/me/edges.tsv",
+            File(url="https://example.org/edges.tsv?key=secret").shown_url,
+            "0",
+            1,
         ),
         SourceFile("nodes", "/home/me/nodes.tsv", None, "0", 1),
     ]
