@@ -17,7 +17,7 @@ from kg_assets.scores import Indices, Matrix, Pairs
 
 EDGE_CEILING = 0.4
 NODE_CEILING = 0.9
-LEAST_RATE = 0.005
+LEAST_RATE = 0.05
 """An untreated node keeps at least this share of its chances, so that its best pairs are never last."""
 
 
@@ -61,7 +61,8 @@ def stack_block(stack: Stack, graph: KnownGraph, *, drugs: Indices, diseases: In
             row[~both] = untreated(*(part.compress(~both, axis=1) for part in inputs))
             # The log of the logistic function, in the form that NumPy computes fastest.
             row[:] = np.minimum(row, 0) - np.log1p(np.exp(-np.abs(row)))
-            row += by_disease if in_use else by_disease + stack.drug_discount
+            # A disease's first drug is often a drug's first disease, so such a pair is discounted only once.
+            row += by_disease if in_use else np.minimum(by_disease, np.float32(stack.drug_discount))
     return scores
 
 
