@@ -162,7 +162,7 @@ def _conve_options(dimension: int) -> dict[str, Any]:
     return _options(
         dimension,
         _small,
-        output_channels=4,
+        output_channels=2,
         apply_batch_normalization=False,
         input_dropout=0.0,
         feature_map_dropout=0.0,

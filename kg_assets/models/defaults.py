@@ -26,7 +26,7 @@ class _BlockDefaults:
     widest: int = 192
 
 
-_PRODUCT = _BlockDefaults(learning_rate=0.02, penalty=0.75)
+_PRODUCT = _BlockDefaults(learning_rate=0.015, penalty=0.85)
 _DISTANCE = _BlockDefaults(learning_rate=0.15, penalty=0.03)
 _BLOCK_DEFAULTS = {
     "rescal": _PRODUCT,
@@ -38,7 +38,7 @@ _BLOCK_DEFAULTS = {
     "hole": _PRODUCT,
     "conve": _PRODUCT,
     "rotate": _DISTANCE,
-    "mure": _BlockDefaults(learning_rate=0.02, penalty=0.65),
+    "mure": _BlockDefaults(learning_rate=0.02, penalty=0.8),
 }
 _PAPER_RATES = {
     "distmult": Range(0.0001, 0.1),

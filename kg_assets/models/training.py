@@ -19,6 +19,7 @@ from kg_assets.scores import Pairs
 
 # A smaller relative gain in average precision does not buy more steps.
 _WORTHWHILE = 1.002
+_ABOVE_CHANCE = 3
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,11 @@ class Training:
             )
             ranks = HitRanks.of(candidates.take(scores), candidates)
             precision = ranks.average_precision()
-            to_beat, waited = (precision * _WORTHWHILE, 0) if precision > to_beat else (to_beat, waited + 1)
+            # On a large sparse graph a model can sit at chance for many checks before it starts to learn.
+            if precision > to_beat or to_beat < _ABOVE_CHANCE * len(candidates.hits) / candidates.count:
+                to_beat, waited = max(to_beat, precision * _WORTHWHILE), 0
+            else:
+                waited += 1
             yield Check(step, loss, ranks)
 
     def run(self, valid: Pairs) -> TrainedModel:
