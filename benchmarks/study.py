@@ -18,6 +18,7 @@ from kg_assets.evaluation.metrics import HitRanks
 from kg_assets.folder import DataFolder
 from kg_assets.ranking.grid import combinations
 from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.sources.registry import load_settings
 
 AP, AUTO = "average_precision", "ensemble-auto"
 
@@ -65,9 +66,11 @@ def published(bench: Bench) -> None:
             verdict(f"{ranker} P@{k}", figure(metrics, ranker, "precision", k=k), at_least=target)
     verdict("weakest model's AP", min(figure(metrics, model) for model in PAPER_MODELS), at_least=0.22)
 
-    from stock_epoch import stock_epoch_seconds
+    # Imported last, so that this process shares no page of torch with the run that it measures.
+    from stock_epoch import TriplesFactory, stock_epoch
 
-    stock = stock_epoch_seconds(bench.folder, name)
+    train = TriplesFactory.from_path(load_settings(bench.folder, name).source.train.path)
+    stock = sum(epoch for _, epoch in stock_epoch(train))
     verdict(f"run over one stock PyKEEN epoch of {stock:.0f} s", seconds / stock, at_most=1)
 
 
@@ -126,7 +129,7 @@ def grid(_: Bench) -> None:
     verdict(f"seconds for {len(found)} ensembles", time.perf_counter() - start, at_most=5)
 
 
-PARTS = [published, random_splits, unseen_diseases, hetionet, trials_large, tuning, huge, grid]
+PARTS = [huge, trials_large, tuning, random_splits, unseen_diseases, hetionet, grid, published]
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 # A Dagster instance for a cluster: copy it into DAGSTER_HOME on every machine. See docs/cluster.md.
 telemetry:
   enabled: false
+nux:
+  enabled: false
 
 storage:
   postgres:

@@ -1,4 +1,4 @@
-"""The commands, and what happens when one fails. Commands import what they need, so that each starts quickly."""
+"""The commands, and what happens when one fails. Each imports what it needs, so that it starts quickly."""
 
 import sys
 

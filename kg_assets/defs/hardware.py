@@ -42,7 +42,7 @@ def gpu_count() -> int:
     # Importing torch takes seconds, which a machine with no driver need not pay.
     if not shutil.which("nvidia-smi"):
         return 0
-    from kg_assets.models.gpus import cuda_devices
+    from kg_assets.models.device import cuda_devices
 
     return cuda_devices()
 

@@ -13,6 +13,8 @@ _CONFIG = """\
 # Written by kg-assets for this machine. Delete this line to keep your own changes.
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   pools:
     granularity: op

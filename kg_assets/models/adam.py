@@ -15,6 +15,10 @@ class Adam:
         self._mean = torch.zeros_like(weights)
         self._square = torch.zeros_like(weights)
 
+    @property
+    def moments(self) -> tuple[Tensor, Tensor]:
+        return self._mean, self._square
+
     def update(self) -> None:
         """Follow and clear the gradient that autograd left on the weights."""
         if self.weights.grad is not None:

@@ -13,9 +13,10 @@ from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.adam import Adam
 from kg_assets.models.architectures import ARCHITECTURES
 from kg_assets.models.batches import Block, Nodes, SideBlocks, TargetBlocks
+from kg_assets.models.checkpoint import as_array, as_plain
 from kg_assets.models.scoring import tables
 from kg_assets.models.trained import Params
-from kg_assets.scores import Indices
+from kg_assets.scores import Indices, Tensors
 
 _SIDE_BLOCKS = 3
 _AVERAGING_RATE = 0.1
@@ -27,14 +28,14 @@ class BlockLearner:
     patience = 4
 
     def __init__(
-        self, model: Model, params: Params, graph: KnownGraph, triples: Indices, *, target: int
+        self, model: Model, params: Params, graph: KnownGraph, triples: Indices, *, target: int, divisor: int
     ) -> None:
         self._params = params
         self._architecture = ARCHITECTURES[params.model]
         self._device = model.device
         self._random = np.random.default_rng(params.seed)
         self._steps = 0
-        self._target = TargetBlocks(graph, relation=target, cells=self._architecture.cells)
+        self._target = TargetBlocks(graph, relation=target, cells=self._architecture.cells // divisor)
         self._side = SideBlocks(graph, triples, target=target, size=params.batch_size)
         # Where a step sees a small part of the matrix, progress takes more steps to show.
         self.interval = 10 * int(np.clip(self._target.parts**0.5 / 2, 1, 5))
@@ -61,6 +62,26 @@ class BlockLearner:
         logits = scores + self._offsets[0]
         self._architecture.constrain(tables(self.model.relation_representations))
         return float(softplus(logits).sum() - logits.take(edges).sum()) / logits.numel()
+
+    def state(self) -> Tensors:
+        offsets = {group: offset.item() for group, offset in self._offsets.items()}
+        tensors = {
+            str(number): tensor.detach().cpu().numpy() for number, tensor in enumerate(self._learned())
+        }
+        return tensors | {"plain": as_array([self._steps, offsets, self._random.bit_generator.state])}
+
+    @torch.no_grad()
+    def resume(self, state: Tensors) -> None:
+        self._steps, offsets, self._random.bit_generator.state = as_plain(state["plain"])
+        self._offsets = {int(group): torch.tensor(it, device=self._device) for group, it in offsets.items()}
+        for number, tensor in enumerate(self._learned()):
+            tensor.copy_(torch.tensor(state[str(number)]))
+
+    def _learned(self) -> list[Tensor]:
+        moments = [
+            moment for adam in (*self._entities, *self._relations, *self._dense) for moment in adam.moments
+        ]
+        return [*self._moving, *self._averages, *moments]
 
     def _step(self) -> tuple[Tensor, Tensor]:
         """The target block's scores, and where its edges are."""

@@ -1,10 +1,16 @@
 """Where tensors are computed."""
 
-from typing import Literal
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal, TypeVar
 
 import torch
 
 from kg_assets.errors import UserError
+
+T = TypeVar("T")
+
+_MOST_HALVINGS = 7
 
 
 def use_device(requested: Literal["auto", "cpu", "cuda"], threads: int) -> str:
@@ -18,3 +24,19 @@ def use_device(requested: Literal["auto", "cpu", "cuda"], threads: int) -> str:
             "Set it to 'auto' or 'cpu', or install a CUDA build of PyTorch on a machine with a GPU."
         )
     return "cpu"
+
+
+def cuda_devices() -> int:
+    return torch.cuda.device_count()
+
+
+def shrinking(work: Callable[[int], T]) -> T:
+    """Call `work` with what to divide its block by: 1, and then twice as much each time memory runs out."""
+    for halvings in range(_MOST_HALVINGS + 1):
+        with suppress(torch.OutOfMemoryError):
+            return work(2**halvings)
+        torch.cuda.empty_cache()
+    raise UserError(
+        "The GPU runs out of memory even on the smallest block. "
+        "Lower 'dimension' under [training.overrides.all], or set KG_ASSETS_DEVICE to cpu."
+    )

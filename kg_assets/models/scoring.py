@@ -9,6 +9,7 @@ from torch import Tensor
 
 from kg_assets.errors import UserError
 from kg_assets.models.architectures import ARCHITECTURES
+from kg_assets.models.device import shrinking
 from kg_assets.models.export import restore
 from kg_assets.models.trained import Params, TrainedModel
 from kg_assets.scores import Indices, Matrix
@@ -37,12 +38,18 @@ def score_matrix(trained: TrainedModel, *, device: str) -> Matrix:
     )
 
 
-@torch.no_grad()
 def score_block(model: Model, params: Params, *, heads: Indices, relation: int, tails: Indices) -> Matrix:
     """shape: (heads, tails)"""
+    return shrinking(lambda divisor: _score_in_parts(model, params, heads, relation, tails, divisor))
+
+
+@torch.no_grad()
+def _score_in_parts(
+    model: Model, params: Params, heads: Indices, relation: int, tails: Indices, divisor: int
+) -> Matrix:
     model.eval()
     in_blocks = params.recipe == "block"
-    rows = max(1, (_BLOCK_CELLS if in_blocks else _PYKEEN_CELLS) // len(tails))
+    rows = max(1, (_BLOCK_CELLS if in_blocks else _PYKEEN_CELLS) // divisor // len(tails))
     head_ids, tail_ids = (torch.tensor(nodes, device=model.device) for nodes in (heads, tails))
     scores = np.empty((len(heads), len(tails)), dtype=np.float32)
     for start in range(0, len(heads), rows):

@@ -9,6 +9,7 @@ from optuna.trial import TrialState
 
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.defaults import Range
+from kg_assets.models.device import shrinking
 from kg_assets.models.scoring import DivergedError
 from kg_assets.models.trained import Params, Trial
 from kg_assets.models.training import Check, Training, best_of
@@ -35,14 +36,18 @@ def next_trial(
     }
     asked = _study(defaults, distributions, earlier).ask(distributions)
     params = replace(defaults, **asked.params) if earlier else defaults
-    curve: list[Check] = []
-    pruned = False
-    try:
-        for check in Training(graph, params, device=device).checks(valid):
+
+    def attempt(divisor: int) -> tuple[list[Check], bool]:
+        curve = []
+        for check in Training(graph, params, device=device, divisor=divisor).checks(valid):
             curve.append(check)
             asked.report(check.valid_ap or 0, check.step)
-            if pruned := check.step < params.steps and asked.should_prune():
-                break
+            if check.step < params.steps and asked.should_prune():
+                return curve, True
+        return curve, False
+
+    try:
+        curve, pruned = shrinking(attempt)
     except DivergedError:
         return Trial(params, "failed")
     best = best_of(curve)
@@ -51,9 +56,7 @@ def next_trial(
         "pruned" if pruned else "complete",
         best_step=best.step,
         valid_ap=best.valid_ap,
-        valid_precision_at_100=best.ranks.precision_at(100)
-        if best.ranks and best.ranks.n_candidates >= 100
-        else None,
+        valid_precision_at_100=best.valid_precision_at_100,
         curve={check.step: check.valid_ap or 0 for check in curve},
     )
 

@@ -69,7 +69,7 @@ class GraphStore:
             paths = local_files(self.settings, self.folder)
             made_from["files"] = [source_digest(path, self.folder) for path in paths]
         settings = step.settings(self.settings, slot.model or "")
-        return digest_of(to_json([FORMAT, step.revision, settings, made_from]))[:32]
+        return digest_of(to_json([FORMAT, slot.asset, step.revision, settings, made_from]))[:32]
 
     def was_made(self, asset: str) -> bool:
         return any(name.endswith(".json") for name in self.shelf.names(asset))

@@ -1,4 +1,4 @@
-"""Folders for unfinished work, which a step picks up again after a kill."""
+"""Places for unfinished work, which a step picks up again after a kill."""
 
 from pathlib import Path
 
@@ -14,3 +14,7 @@ def search_journal(store: GraphStore, model: str) -> Path:
     settings = store.settings.training.for_model(model).model_dump(exclude={"trials"})
     inputs = [STEPS["tuned_params"].revision, store.require(Slot("splits")).digest, settings]
     return store.folder.cache / "searches" / store.name / f"{model}-{digest_of(to_json(inputs))[:16]}"
+
+
+def checkpoint_path(store: GraphStore, slot: Slot) -> Path:
+    return store.folder.cache / "checkpoints" / store.name / f"{slot.model}-{store.fingerprint(slot)}"

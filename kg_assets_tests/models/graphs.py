@@ -31,8 +31,8 @@ def small_graph(pairs, *, shape, others=(), n_others=0):
     return KnownGraph(nodes, *shape, "treats", edges, edges.clear())
 
 
-def trained_on(graph, valid, model, *, seed=0, recipe="block", **overrides):
+def trained_on(graph, valid, model, *, seed=0, recipe="block", device="cpu", checkpoint=None, **overrides):
     settings = TrainingSettings(models=[model], seed=seed, recipe=recipe, overrides={model: overrides})
     valid = np.array(valid, dtype=np.int64).reshape(-1, 2)
     tuned = tune(graph, valid, model=model, settings=settings, journal=None, device="cpu")
-    return train(graph, valid, tuned, device="cpu")
+    return train(graph, valid, tuned, device=device, checkpoint=checkpoint)

@@ -33,11 +33,11 @@ def test_an_interrupted_search_repeats_no_trial_and_ends_as_an_undisturbed_one(t
     expected = tuned(tiny, tmp_path / "undisturbed", 11)
     real, started = search.Training, []
 
-    def interrupted_once(graph, params, *, device):
+    def interrupted_once(graph, params, **options):
         started.append(params)
         if len(started) == 10:
             raise KeyboardInterrupt
-        return real(graph, params, device=device)
+        return real(graph, params, **options)
 
     monkeypatch.setattr(search, "Training", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
@@ -57,7 +57,7 @@ def test_a_trial_that_trails_the_others_is_pruned_and_kept(splits, tmp_path):
 def test_a_trial_that_diverges_is_kept_and_never_chosen(tiny, tmp_path, monkeypatch):
     real = search.Training
 
-    def diverging_first(graph, params, *, device):
+    def diverging_first(graph, params, **options):
         monkeypatch.setattr(search, "Training", real)
         raise DivergedError(params.model)
 

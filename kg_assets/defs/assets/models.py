@@ -6,7 +6,8 @@ from kg_assets.graph.indexed import Splits
 from kg_assets.models.trained import TrainedModel, TunedParams
 from kg_assets.scores import Matrix
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.scratch import search_journal
+from kg_assets.store.lineage import Slot
+from kg_assets.store.scratch import checkpoint_path, search_journal
 
 
 @stored_asset(group="models", describe=metadata.tuned)
@@ -19,11 +20,16 @@ def tuned_params(splits: Splits, store: GraphStore, model: str, device: str) -> 
 
 
 @stored_asset(group="models", describe=metadata.trained)
-def trained_model(splits: Splits, tuned_params: TunedParams, device: str) -> TrainedModel:
+def trained_model(
+    splits: Splits, tuned_params: TunedParams, store: GraphStore, model: str, device: str
+) -> TrainedModel:
     """A PyKEEN model's weights, id map and settings, from the step that was best on validation."""
     from kg_assets.models.training import train
 
-    return train(splits.known("train"), splits.pairs("valid"), tuned_params, device=device)
+    checkpoint = checkpoint_path(store, Slot("trained_model", model))
+    return train(
+        splits.known("train"), splits.pairs("valid"), tuned_params, device=device, checkpoint=checkpoint
+    )
 
 
 @stored_asset(group="models", describe=metadata.scores)
@@ -35,10 +41,12 @@ def score_matrix(trained_model: TrainedModel, device: str) -> Matrix:
 
 
 @stored_asset(group="models", describe=metadata.scores)
-def refit_scores(splits: Splits, trained_model: TrainedModel, device: str) -> Matrix:
+def refit_scores(
+    splits: Splits, trained_model: TrainedModel, store: GraphStore, model: str, device: str
+) -> Matrix:
     """Scores after training again on every known edge, with the same settings and number of steps."""
     from kg_assets.models import scoring, training
 
-    return scoring.score_matrix(
-        training.refit(splits.known("test"), trained_model, device=device), device=device
-    )
+    checkpoint = checkpoint_path(store, Slot("refit_scores", model))
+    refitted = training.refit(splits.known("test"), trained_model, device=device, checkpoint=checkpoint)
+    return scoring.score_matrix(refitted, device=device)
