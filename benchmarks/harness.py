@@ -73,7 +73,7 @@ class Bench:
 def verdict(
     what: str, found: float, *, at_least: float = -float("inf"), at_most: float = float("inf")
 ) -> bool:
-    met = at_least <= found <= at_most
+    met = round(at_least, 9) <= round(found, 9) <= at_most
     target = f"at least {at_least:g}" if at_most == float("inf") else f"at most {at_most:g}"
     print(f"{what}: {found:.3f} ({target}: {'met' if met else 'MISSED'})", flush=True)
     return met

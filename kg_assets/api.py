@@ -1,6 +1,7 @@
 """kg-assets from Python. Each call takes a graph's name, and `data` in place of `KG_ASSETS_DATA`."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -61,7 +62,8 @@ def run(
             process.terminate()
             raise
     if process.returncode:
-        raise UserError(messages.rpartition("Error: ")[2].strip() or f"The run of '{kg}' was killed.")
+        reasons = re.split(r"^Error: ", messages, flags=re.MULTILINE)
+        raise UserError(reasons[-1].strip() if len(reasons) > 1 else f"The run of '{kg}' was killed.")
     return report(kg, data=data)
 
 

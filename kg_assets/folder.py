@@ -62,8 +62,13 @@ class DataFolder:
         return self.root / "history"
 
     @property
+    def digests(self) -> Path:
+        """The last known checksum of each source file."""
+        return self.root / "digests"
+
+    @property
     def cache(self) -> Path:
-        """What only saves time: locks, file digests and the journals of unfinished searches."""
+        """What only saves time: locks, checkpoints and the journals of searches."""
         return self.root / "cache"
 
     @property

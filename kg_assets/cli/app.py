@@ -1,5 +1,6 @@
 """The commands, and what happens when one fails. Each imports what it needs, so that it starts quickly."""
 
+import io
 import sys
 
 import typer
@@ -28,8 +29,11 @@ app.command()(ui.ui)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="kg-assets")
     except (UserError, OSError) as error:
-        say(f"Error: {error}")
+        remedy = ". Check the disk's room and permissions, or set KG_ASSETS_DATA to another folder."
+        say(f"Error: {error}{remedy if isinstance(error, OSError) else ''}")
         sys.exit(1)

@@ -46,7 +46,7 @@ def print_predictions(
         "enriched: held-out pairs at this depth of the test ranking, against chance. Not a probability.\n"
         "specificity: near 0 if the drug's and the disease's popularity explain the score.\n"
         "evidence: shared proteins, similar drugs known for the disease, similar diseases of the drug.\n"
-        "These are hypotheses for research. For ids and links: --format tsv. For one pair: kg-assets explain"
+        "These are hypotheses for research. Ids and links: --out FILE.xlsx. One pair: kg-assets explain"
     )
 
 
@@ -124,7 +124,9 @@ def _verdict(row: dict[str, Any], listed: pl.DataFrame, predictions: Predictions
         f"{row['models_agreeing']} of {len(predictions.models)} models have it in their top "
         f"{predictions.top_k:,}.",
         f"At this depth of the test ranking, held-out pairs were {_times(row['enrichment'])} as common as by "
-        "chance. That is not a probability.",
+        "chance. That is not a probability."
+        if predictions.depths_match
+        else "The test held out whole diseases or drugs, so it gives no enrichment for this depth.",
     ]
 
 
@@ -146,7 +148,9 @@ def _evidence(row: dict[str, Any]) -> str:
     return ", ".join(f"{count} {noun}{'s' * (count > 1)}{note}" for count, noun, note in parts if count)
 
 
-def _times(ratio: float) -> str:
+def _times(ratio: float | None) -> str:
+    if ratio is None:
+        return "-"
     return f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.1f}x"
 
 

@@ -57,7 +57,7 @@ def observe(store: GraphStore) -> None:
     fetch = needs_fetch(store, retry_names=False)
     if not fetch and store.is_settled():
         end_update(store)
-    elif fetch or not update or update.failed_version != store.version:
+    elif fetch or not update:
         start_update(store, Goal(fetch=fetch))
 
 

@@ -23,7 +23,7 @@ def run_on_cluster(store: GraphStore, goal: Goal, progress: Progress) -> dict[st
         progress.note(f"{store.name}: Running on the cluster")
         ended: dict[str, dg.DagsterRun] = {}
         while True:
-            update = read_update(store)
+            update = read_update(store.reopen())
             for run in reversed(instance.get_runs(ours)):
                 if run.is_finished and run.run_id not in ended:
                     ended[run.run_id] = run

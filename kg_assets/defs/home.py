@@ -5,9 +5,10 @@ from pathlib import Path
 
 import yaml
 
+from kg_assets.atomic import write_atomically
 from kg_assets.defs.hardware import training_slots
+from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
-from kg_assets.store.shelf import write_atomically
 
 _CONFIG = """\
 # Written by kg-assets for this machine. Delete this line to keep your own changes.
@@ -36,6 +37,10 @@ retention:
 def dagster_home(folder: DataFolder) -> Path:
     """The user's `DAGSTER_HOME`, or else a folder in the data folder. It is set up if it has no settings."""
     home = Path(os.environ.get("DAGSTER_HOME") or folder.dagster_home).expanduser().resolve()
+    if "?" in str(home):
+        raise UserError(
+            f"Dagster cannot keep its runs in {home}, which has a '?' in its path. Rename the folder."
+        )
     path, wanted = home / "dagster.yaml", _CONFIG.format(slots=training_slots())
     present = path.read_text(encoding="utf-8") if path.exists() else None
     if present is None or (present != wanted and present.startswith(_CONFIG.splitlines()[0])):

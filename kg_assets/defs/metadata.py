@@ -7,7 +7,7 @@ import dagster as dg
 import polars as pl
 
 from kg_assets.defs.stored_asset import Metadata
-from kg_assets.evaluation.summary import run_summary
+from kg_assets.evaluation.summary import run_summary, telling_candidates
 from kg_assets.graph.indexed import SPLIT_NAMES, Splits
 from kg_assets.graph.typed import Graph
 from kg_assets.models.trained import TrainedModel, TunedParams
@@ -98,7 +98,7 @@ def ensembles(value: FittedEnsembles) -> Metadata:
 def metrics(value: pl.DataFrame) -> Metadata:
     return {
         "dagster/row_count": len(value),
-        "precision on the test split": picture(curves.against_baselines(value)),
+        "precision on the test split": picture(curves.against_baselines(value, telling_candidates(value))),
         "on the test split": table(run_summary(value)),
     }
 

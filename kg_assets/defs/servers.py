@@ -16,7 +16,7 @@ from kg_assets.defs.launch import open_instance, prepare_instance
 from kg_assets.defs.lost_runs import fail_lost_runs
 from kg_assets.defs.partitions import Partitions
 from kg_assets.errors import UserError
-from kg_assets.folder import DATA_VARIABLE, DataFolder
+from kg_assets.folder import DATA_VARIABLE, OUTPUTS_VARIABLE, DataFolder
 
 HOST = "127.0.0.1"
 _MODULE = "kg_assets.definitions"
@@ -36,11 +36,15 @@ def serve(folder: DataFolder, *, port: int) -> None:
     for signal_number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(signal_number, lambda *_: stopping.set())
 
-    environment = os.environ | {"DAGSTER_HOME": str(dagster_home(folder)), DATA_VARIABLE: str(folder.root)}
+    home = dagster_home(folder)
+    places = {"DAGSTER_HOME": home, DATA_VARIABLE: folder.root, OUTPUTS_VARIABLE: folder.outputs_elsewhere}
+    environment = os.environ | {name: str(place) for name, place in places.items()}
     command = ["dagster", "dev", "-m", _MODULE, "--host", HOST, "--port", str(port), "--log-level", "warning"]
     print(f"The UI will be at http://{HOST}:{port} in a few seconds. Ctrl-C stops it.", file=sys.stderr)
     loaded = Partitions.of(folder)
-    server = subprocess.Popen([sys.executable, "-m", *command], env=environment)
+    # The warning points to `dg`, a separate package. In its home, Dagster picks up no stray configuration.
+    python = [sys.executable, "-W", "ignore:Function `dev_command`", "-m"]
+    server = subprocess.Popen([*python, *command], env=environment, cwd=home)
     try:
         while not stopping.wait(2):
             if server.poll() is not None:

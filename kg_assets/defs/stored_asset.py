@@ -26,6 +26,7 @@ Check: TypeAlias = Callable[[Any], pl.DataFrame]
 """Gives the rows that break a rule. Its name and docstring are shown in the UI."""
 
 _BACKFILL_TAG = "dagster/backfill"
+_FAILED_TAG = "kg-assets/failed"
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class StoredAsset:
             if model and model not in store.settings.training.models:
                 yield dg.MaterializeResult(metadata={"skipped": f"'{kg}' does not use {model}"})
                 return
+            run = context.instance.get_run_by_id(context.run.run_id)
+            if run and _FAILED_TAG in run.tags:
+                yield dg.MaterializeResult(metadata={"failed": f"in {run.tags[_FAILED_TAG]}"})
+                return
             try:
                 yield from self._materialize(store, slot, compute)
             except Exception as error:
@@ -81,6 +86,7 @@ class StoredAsset:
                 if not (model and _BACKFILL_TAG in context.run.tags):
                     raise
                 # A backfill gives up on everything below a failed partition, and so on the other models too.
+                context.instance.add_run_tags(context.run.run_id, {_FAILED_TAG: self.name})
                 context.log.exception(f"{model} failed, and the ensembles go on without it")
                 yield dg.MaterializeResult(metadata={"failed": str(error)})
 

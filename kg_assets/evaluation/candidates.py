@@ -64,9 +64,8 @@ def candidates_among(graph: KnownGraph, held_out: Pairs, *, drugs: Indices, dise
         rows, columns = np.searchsorted(drugs, inside[:, 0]), np.searchsorted(diseases, inside[:, 1])
         return np.unique(rows * len(diseases) + columns)
 
-    hits = np.setdiff1d(cells(held_out), cells(graph.pairs), assume_unique=True)
     known = cells(np.concatenate([graph.pairs, as_pairs(graph.annotations, graph.n_drugs)]))
-    return Candidates(drugs, diseases, np.setdiff1d(known, hits, assume_unique=True), hits)
+    return Candidates(drugs, diseases, known, np.setdiff1d(cells(held_out), known, assume_unique=True))
 
 
 def all_candidates(graph: KnownGraph, held_out: Pairs) -> Candidates:
@@ -85,7 +84,7 @@ def paper_candidates(graph: KnownGraph, held_out: Pairs) -> Candidates:
 
 def candidate_sets(splits: Splits) -> tuple[CandidateSet, ...]:
     """`unseen` exists only where whole drugs or diseases are held out."""
-    return ("all", "paper", "unseen") if splits.by in ("disease", "drug") else ("all", "paper")
+    return ("all", "paper", "unseen") if splits.unseen else ("all", "paper")
 
 
 def known_before(splits: Splits, split: HeldOut) -> KnownGraph:
@@ -99,8 +98,8 @@ def candidates(splits: Splits, split: HeldOut, kind: CandidateSet) -> Candidates
         return all_candidates(graph, held_out)
     if kind == "paper":
         return paper_candidates(graph, held_out)
-    drugs = np.unique(held_out[:, 0]) if splits.by == "drug" else np.arange(graph.n_drugs)
-    diseases = np.unique(held_out[:, 1]) if splits.by == "disease" else np.arange(graph.n_diseases)
+    drugs = np.unique(held_out[:, 0]) if splits.unseen == "drug" else np.arange(graph.n_drugs)
+    diseases = np.unique(held_out[:, 1]) if splits.unseen == "disease" else np.arange(graph.n_diseases)
     return candidates_among(graph, held_out, drugs=drugs, diseases=diseases)
 
 

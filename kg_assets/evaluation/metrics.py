@@ -43,9 +43,6 @@ class HitRanks:
     def precision_at(self, k: int) -> float:
         return float(self.chance_in_top(k).sum() / k)
 
-    def recall_at(self, k: int) -> float:
-        return float(self.chance_in_top(k).mean())
-
     def reciprocal_ranks(self) -> NDArray[np.float64]:
         harmonic: NDArray[np.float64] = digamma(self.above + self.tied + 1) - digamma(self.above + 1)
         return harmonic / self.tied
@@ -66,9 +63,6 @@ class HitRanks:
         misses_above = self.above - hits_above + (self.tied - hits_tied) / 2
         share_above: NDArray[np.float64] = misses_above / max(self.n_candidates - len(self.above), 1)
         return 1 - share_above
-
-    def auroc(self) -> float:
-        return float(self.misses_outranked().mean())
 
     def _hits_above_and_tied(self) -> tuple[Indices, Indices]:
         _, tie, counts = np.unique(self.above, return_inverse=True, return_counts=True)

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from kg_assets.evaluation.candidates import CandidateSet
+
 _KS = (10, 100, 250, 500)
+
+
+def telling_candidates(metrics: pl.DataFrame) -> CandidateSet:
+    """Where whole diseases or drugs are held out, the top of `all` is of others, and can hold no hit."""
+    return "unseen" if "unseen" in metrics["candidates"] else "all"
 
 
 def headline(metrics: pl.DataFrame) -> pl.DataFrame:
@@ -18,14 +25,15 @@ def headline(metrics: pl.DataFrame) -> pl.DataFrame:
 def run_summary(metrics: pl.DataFrame) -> pl.DataFrame:
     """A row for each ranker, with the candidate sets side by side."""
     table = headline(metrics)
-    wanted = {"all": ("P@10", "P@100", "AP"), "paper": ("P@100", "P@250", "P@500", "AP"), "unseen": ("AP",)}
+    telling = telling_candidates(metrics)
+    wanted = {telling: ("P@10", "P@100", "AP"), "paper": ("P@100", "P@250", "P@500", "AP")}
     columns = [
         pl.col(figure).filter(candidates=kind).first().alias(f"{kind} {figure}")
-        for kind in table["candidates"].unique(maintain_order=True)
-        for figure in wanted[kind]
+        for kind, figures in wanted.items()
+        for figure in figures
         if figure in table.columns
     ]
-    return _ensembles_first(table.group_by("ranker", maintain_order=True).agg(columns), by="all AP")
+    return _ensembles_first(table.group_by("ranker", maintain_order=True).agg(columns), by=f"{telling} AP")
 
 
 def seeds_summary(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -60,9 +60,24 @@ class Splits:
 
     def known(self, through: SplitName = "train") -> KnownGraph:
         """The graph of every split up to and including `through`."""
-        parts = [self.edges(split) for split in SPLIT_NAMES[: SPLIT_NAMES.index(through) + 1]]
-        edges = pl.concat(parts).sort("head", "relation", "tail")
-        return KnownGraph(self.nodes, self.n_drugs, self.n_diseases, self.target, edges, self.annotations)
+        end = SPLIT_NAMES.index(through) + 1
+        edges = pl.concat(map(self.edges, SPLIT_NAMES[:end])).sort("head", "relation", "tail")
+        # An annotation that restates a held-out pair, as an inverse relation does, would single it out.
+        annotations = self.annotations
+        for later in SPLIT_NAMES[end:]:
+            annotations = annotations.join(
+                self.edges(later), on=["head", "tail"], how="anti", maintain_order="left"
+            )
+        return KnownGraph(self.nodes, self.n_drugs, self.n_diseases, self.target, edges, annotations)
+
+    @property
+    def unseen(self) -> Literal["disease", "drug"] | None:
+        """The end at which no held-out pair has a target edge in train, if there is one."""
+        train, held_out = self.pairs("train"), np.concatenate([self.pairs("valid"), self.pairs("test")])
+        drugs, diseases = (not np.isin(held_out[:, end], train[:, end]).any() for end in (0, 1))
+        if drugs and (self.by == "drug" or not diseases):
+            return "drug"
+        return "disease" if diseases else None
 
 
 def as_pairs(edges: pl.DataFrame, n_drugs: int) -> Pairs:

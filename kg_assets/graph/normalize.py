@@ -57,7 +57,10 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
 
     sieve = _Sieve(typed.rows)
     if settings.relations:
-        sieve.drop(~written_as(settings.relations) & ~is_target, "edges of relations that are not kept")
+        # Every drug-disease edge stays, or a contraindication could be predicted as new.
+        sieve.drop(
+            ~written_as(settings.relations) & ~is_target & ~is_pair, "edges of relations that are not kept"
+        )
     sieve.drop(is_target & ~is_pair, f"target edges that are not {sides.drug_type} to {sides.disease_type}")
     for kind in _unwanted_types(sides, settings):
         touches = pl.any_horizontal(at(end, sides.types == kind) for end in _ENDS)

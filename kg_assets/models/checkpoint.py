@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from kg_assets.atomic import write_atomically
 from kg_assets.scores import Tensors
 
 EVERY_SECONDS = 20.0
@@ -31,13 +31,7 @@ class Checkpoint:
     def save(self, groups: dict[str, Tensors]) -> None:
         arrays = {f"{group}/{name}": array for group, own in groups.items() for name, array in own.items()}
         content = safetensors.numpy.save(arrays)
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._path.with_suffix(f".{os.getpid()}.tmp")
-        try:
-            draft.write_bytes(hashlib.sha256(content).digest() + content)
-            draft.replace(self._path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_atomically(self._path, hashlib.sha256(content).digest() + content)
         self._saved = time.monotonic()
 
     def load(self) -> dict[str, Tensors]:

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import polars as pl
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
+from kg_assets.atomic import write_atomically
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.defaults import default_params, search_space
 from kg_assets.models.trained import Trial, TunedParams
@@ -44,16 +45,15 @@ def tune(
 
     space = search_space(defaults, own)
     stored = TypeAdapter(Trial)
-    journal.mkdir(parents=True, exist_ok=True)
     trials: list[Trial] = []
     for number in range(own.trials if space else 1):
         path = journal / f"trial-{number}.json"
-        if not path.exists():
+        try:
+            trial = stored.validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError):
             trial = next_trial(graph, valid, defaults=defaults, space=space, earlier=trials, device=device)
-            unfinished = path.with_suffix(".part")
-            unfinished.write_bytes(stored.dump_json(trial))
-            unfinished.replace(path)
-        trials.append(stored.validate_json(path.read_bytes()))
+            write_atomically(path, stored.dump_json(trial))
+        trials.append(trial)
 
     best = max(trials, key=lambda trial: (trial.state == "complete", trial.valid_ap or 0))
     rows = [

@@ -15,7 +15,7 @@ _TITLES = {
 }
 
 
-def against_baselines(metrics: pl.DataFrame, candidates: str = "all") -> Plot:
+def against_baselines(metrics: pl.DataFrame, candidates: str) -> Plot:
     rows = metrics.filter(split="test", candidates=candidates)
     return _precision(_TITLES[candidates], rows, "ranker", [DEFAULT_RANKER, "ease", "degree"], intervals=True)
 

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from kg_assets.evaluation.rankings import DEFAULT_RANKER
-from kg_assets.evaluation.summary import run_summary
+from kg_assets.evaluation.summary import run_summary, telling_candidates
 from kg_assets.graph.indexed import SPLIT_NAMES, Splits
 from kg_assets.graph.typed import Graph
 from kg_assets.ranking.predictions.cases import Explainer
@@ -55,15 +55,15 @@ def report_page(
 
 
 def _trust_section(metrics: pl.DataFrame) -> dict[str, Any]:
-    tested = metrics.filter(split="test", candidates="all")
+    telling = telling_candidates(metrics)
+    tested = metrics.filter(split="test", candidates=telling)
     precision = tested.filter(pl.col("k") <= 100, metric="precision").filter(pl.col("k") == pl.max("k"))
-    kinds = metrics.filter(split="test")["candidates"].unique(maintain_order=True)
     outside = metrics.filter(~pl.col("split").is_in(SPLIT_NAMES), metric="auroc")
     return {
         "precision": {row["ranker"]: row for row in precision.to_dicts()},
         "gain": tested.filter(ranker=DEFAULT_RANKER, metric="average_precision_gain_over_ease").row(
             0, named=True
         ),
-        "plots": [curves.against_baselines(metrics, kind) for kind in kinds],
+        "plots": [curves.against_baselines(metrics, kind) for kind in (telling, "paper")],
         "outside": outside.filter(pl.col("ranker").is_in([DEFAULT_RANKER, "ease", "degree"])).to_dicts(),
     }

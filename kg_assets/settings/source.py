@@ -113,6 +113,13 @@ class SourceSettings(Section):
     extra_tests: dict[str, File] = Field(default_factory=dict)
     """Outside lists of drug-disease pairs to measure against. They steer nothing."""
 
+    @field_validator("extra_tests")
+    @classmethod
+    def _not_named_as_a_split(cls, lists: dict[str, File]) -> dict[str, File]:
+        for name in lists.keys() & {"train", "valid", "test"}:
+            raise ValueError(f"'{name}' is the name of a split. Give the list another name.")
+        return lists
+
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         split_files = [file is not None for file in (self.train, self.valid, self.test)]

@@ -1,6 +1,5 @@
 """Graphs by name: the catalog's entries and the user's settings files."""
 
-import os
 import re
 import tomllib
 from collections.abc import Mapping, MutableMapping
@@ -11,6 +10,7 @@ from typing import Any
 import tomlkit
 from pydantic import ValidationError
 
+from kg_assets.atomic import write_atomically
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.settings.kg import KgSettings
@@ -117,11 +117,8 @@ def save_settings(folder: DataFolder, name: str, text: str) -> KgSettings:
     settings, path = parse_settings(folder, name, text), settings_path(folder, name)
     if path.exists() and settings_text(folder, name) == text:
         return settings
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
+        write_atomically(path, text.encode())
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another data folder.") from error
     return settings

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
+from kg_assets.atomic import write_atomically
 from kg_assets.errors import UserError
-from kg_assets.store.shelf import write_atomically
 
 _SHEET_ROWS = 2**20
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import polars as pl
 
+from kg_assets.atomic import write_atomically
 from kg_assets.errors import UserError
 from kg_assets.graph.typed import Graph
 from kg_assets.ranking.predictions.changes import Earlier
-from kg_assets.store.shelf import digest_of, write_atomically
+from kg_assets.store.shelf import digest_of
 
 _MOMENT = "%Y%m%dT%H%M%S.%fZ"
 

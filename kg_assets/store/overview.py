@@ -26,7 +26,8 @@ def _state(folder: DataFolder, name: str) -> tuple[str, str | None, str]:
         if not store.was_made("metrics"):
             return "not run", None, store.settings.about.description
         models = f"{len(store.members)}/{len(store.settings.training.models)}"
+        done = "up to date" if store.was_made("report") else "metrics only"
     except UserError as error:
         return "broken", None, str(error)
-    state = "up to date" if settled else "updating" if update else "out of date"
+    state = done if settled else "updating" if update else "out of date"
     return state, models, store.settings.about.description

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kg_assets.atomic import write_atomically
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.shelf import write_atomically
 
 
 @dataclass(frozen=True)

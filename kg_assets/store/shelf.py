@@ -11,7 +11,7 @@ import uuid
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import fsspec
 
@@ -44,10 +44,6 @@ class Manifest:
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    Shelf(str(path.parent)).replace(path.name, content)
 
 
 class Shelf:

@@ -6,17 +6,18 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from kg_assets.atomic import write_atomically
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.sources.files import SourceFiles
-from kg_assets.store.shelf import digest_of, write_atomically
+from kg_assets.store.shelf import digest_of
 
 _CLOCK_GRAIN_SECONDS = 2
 
 
 def source_digest(path: Path, folder: DataFolder) -> str | None:
     """A file's SHA-256. One that has gone keeps its last, so that results outlive their source files."""
-    note = folder.cache / "digests" / digest_of(bytes(path))
+    note = folder.digests / digest_of(bytes(path))
     try:
         noted_state, digest = json.loads(note.read_bytes())
     except (OSError, ValueError):
@@ -31,8 +32,10 @@ def source_digest(path: Path, folder: DataFolder) -> str | None:
                 digest = hashlib.file_digest(stream, "sha256").hexdigest()
             with suppress(OSError):
                 write_atomically(note, json.dumps([state if settled else None, digest]).encode())
-    except OSError:
+    except FileNotFoundError:
         pass
+    except OSError:
+        return None
     return str(digest) if digest else None
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from kg_assets.atomic import write_atomically
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.plan import Goal
-from kg_assets.store.shelf import write_atomically
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,12 @@ class Update:
 
 
 def read_update(store: GraphStore) -> Update | None:
+    """A failure stands only until the source files or the settings change again."""
     try:
-        return TypeAdapter(Update).validate_json(_path(store).read_bytes())
-    except (FileNotFoundError, ValidationError):
+        update = TypeAdapter(Update).validate_json(_path(store).read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValidationError):
         return None
+    return None if update.failure and update.failed_version != store.version else update
 
 
 def start_update(store: GraphStore, goal: Goal) -> Update:

@@ -8,6 +8,7 @@ from kg_assets.defs import launch
 from kg_assets.defs.automation import advance, observe
 from kg_assets.defs.build import build_definitions
 from kg_assets.defs.lost_runs import LOST_TAG, fail_lost_runs, process_tag
+from kg_assets.errors import UserError
 from kg_assets.graph.indexed import Splits
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import open_results
@@ -95,3 +96,13 @@ def test_a_run_whose_process_died_is_failed_frees_its_slot_and_is_tried_again(da
     assert not instance.get_run_by_id(alive.run_id).is_finished
     assert slots.get_concurrency_run_ids() == set()
     assert daemon.finish() == ["make_graph"]
+
+
+def test_once_a_failed_source_is_mended_the_old_results_are_refused(daemon):
+    source = daemon.folder.graphs / "own.tsv"
+    source.write_text("broken")
+    start_update(daemon.store, Goal(("metrics",)))
+    daemon.finish()
+    source.write_text(edges_text(seed=1))
+    with pytest.raises(UserError, match="out of date"):
+        open_results("own", daemon.folder).read("metrics", pl.DataFrame)

@@ -5,13 +5,13 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from kg_assets import api
 from kg_assets.defs import launch
 from kg_assets.defs.build import build_definitions
 from kg_assets.defs.partitions import partition_key
 from kg_assets.errors import UserError
 from kg_assets.evaluation.candidates import View
 from kg_assets.graph.indexed import Splits
-from kg_assets.models import scoring
 from kg_assets.ranking.fitted import FittedEnsembles
 from kg_assets.sources.registry import save_settings, update_settings
 from kg_assets.store.graph_store import GraphStore
@@ -68,14 +68,15 @@ def test_a_damaged_output_is_refused_and_then_made_again_alone(folder):
     assert {name for name in make(folder) if "top_k" not in name} == {str(slot)}
 
 
-def test_a_model_that_fails_in_a_backfill_leaves_an_ensemble_of_the_others(folder, monkeypatch):
-    monkeypatch.setattr(scoring, "score_block", lambda *_, heads, tails, **__: 1 / 0)
+@pytest.mark.parametrize("step", ["training.train", "training.refit", "scoring.score_block"])
+def test_a_model_that_fails_in_a_backfill_leaves_an_ensemble_of_the_others(folder, monkeypatch, step):
+    monkeypatch.setattr(f"kg_assets.models.{step}", lambda *_, **__: 1 / 0)
     update_settings(folder, "own", {"training": {"overrides": {"mure": {"steps": 10}}}})
     job = build_definitions(folder).resolve_job_def("make_model")
     result = job.execute_in_process(
         partition_key=partition_key("own", "mure"), tags={"dagster/backfill": "x"}
     )
-    assert "failed" in result.asset_materializations_for_node("score_matrix")[0].metadata
+    assert "failed" in result.asset_materializations_for_node("normalized_top_k")[0].metadata
     launch.materialize(folder, "own", ["ensemble"])
     assert store(folder).read("ensemble", FittedEnsembles).members["ensemble-all"] == ["distmult"]
 
@@ -119,3 +120,23 @@ def test_replacing_the_test_pairs_changes_no_weight_score_or_ranking(folder):
     for ranker in read_rankings(first).rankers:
         rankings = (read_ranking(s, ranker, View("test", "all"), top=10**6) for s in (first, second))
         assert_frame_equal(*(ranking.drop("held_out") for ranking in rankings), check_exact=True)
+
+
+def test_an_inverse_of_the_target_relation_changes_no_score(folder):
+    rows = [row.split("\t") for row in edges_text().splitlines()]
+    inverse = "".join(
+        f"{tail}\ttreated_by\t{head}\n" for head, relation, tail in rows if relation == "treats"
+    )
+    before = store(folder).read("metrics", pl.DataFrame)
+    (folder.graphs / "own.tsv").write_text(edges_text() + inverse)
+    assert "ensemble" in make(folder)
+    assert_frame_equal(store(folder).read("metrics", pl.DataFrame), before, check_exact=True)
+
+
+def test_with_whole_diseases_held_out_the_report_leads_with_them_and_claims_no_enrichment(folder):
+    update_settings(folder, "own", {"split": {"by": "disease"}, "training": {"models": ["mure"]}})
+    make(folder, assets=("report",))
+    figure = {"ranker": "ensemble-auto", "split": "test", "metric": "precision", "k": 100}
+    hits = api.metrics("own", data=folder.root).filter(**figure, candidates="unseen")["value"].item() * 100
+    assert f"{hits:.0f} of 100" in api.report("own", data=folder.root).read_text()
+    assert api.predictions("own", data=folder.root)["enrichment"].is_null().all()

@@ -28,7 +28,11 @@ def test_a_ranker_that_ties_everything_scores_the_base_rate():
 
 def test_a_known_pair_that_outranks_a_hit_costs_it_nothing():
     ranks = HitRanks.of(*ranking([9, 5, 1], hits=[1], excluded=[0]))
-    assert (ranks.precision_at(1), ranks.average_precision(), ranks.auroc()) == pytest.approx((1, 1, 1))
+    assert (
+        ranks.precision_at(1),
+        ranks.average_precision(),
+        ranks.misses_outranked().mean(),
+    ) == pytest.approx((1, 1, 1))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -38,7 +42,7 @@ def test_without_ties_the_metrics_are_those_of_scikit_learn(seed):
     scores = (rng.normal(size=2000) + labels).astype(np.float32)
     ranks = HitRanks.of(*ranking(scores, np.flatnonzero(labels)))
     assert ranks.average_precision() == pytest.approx(average_precision_score(labels, scores))
-    assert ranks.auroc() == pytest.approx(roc_auc_score(labels, scores))
+    assert ranks.misses_outranked().mean() == pytest.approx(roc_auc_score(labels, scores))
 
 
 @given(tied_rankings)
@@ -48,9 +52,9 @@ def test_ties_earn_the_mean_over_every_order(rows):
     ranked = np.array([labels[order] for order in every_order(scores)])
     precision = ranked.cumsum(axis=1) / np.arange(1, len(rows) + 1)
     assert ranks.precision_at(2) == pytest.approx(precision[:, 1].mean())
-    assert ranks.recall_at(2) == pytest.approx(ranked[:, :2].sum(axis=1).mean() / labels.sum())
+    assert ranks.chance_in_top(2).mean() == pytest.approx(ranked[:, :2].sum(axis=1).mean() / labels.sum())
     assert ranks.average_precision() == pytest.approx(precision[ranked].mean())
-    assert ranks.auroc() == pytest.approx(roc_auc_score(labels, scores))
+    assert ranks.misses_outranked().mean() == pytest.approx(roc_auc_score(labels, scores))
 
 
 @given(st.lists(st.integers(0, 2), min_size=6, max_size=6), st.integers(1, 6))

@@ -79,6 +79,12 @@ def test_other_drug_disease_relations_annotate_drug_first_and_never_train():
     assert by_id(graph.annotations, graph.nodes) == {"d1 treated_by x1", "d1 palliates x2"}
 
 
+def test_a_list_of_relations_to_keep_leaves_the_annotations():
+    graph = graph_of("d1 treats x1, d2 treats x2, d1 harms x2, d1 binds p, d2 blocks p", relations=["binds"])
+    assert edges_of(graph) == {"d1 treats x1", "d2 treats x2", "d1 binds p"}
+    assert by_id(graph.annotations, graph.nodes) == {"d1 harms x2"}
+
+
 def test_a_target_written_disease_first_reads_drug_first_once_declared():
     graph = graph_of("x1 has_drug d1", target="has_drug", reverse=["has_drug"])
     assert edges_of(graph) == {"d1 has_drug x1"}

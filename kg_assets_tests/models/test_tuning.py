@@ -29,6 +29,12 @@ def test_the_first_trial_is_the_defaults_and_the_best_is_chosen(tiny, tmp_path):
     assert result.trials.filter("chosen")["valid_ap"].item() == result.trials["valid_ap"].max() == best
 
 
+def test_a_damaged_trial_is_made_again(tiny, tmp_path):
+    whole = tuned(tiny, tmp_path, 2).trials
+    (tmp_path / "trial-0.json").write_text("")
+    assert tuned(tiny, tmp_path, 2).trials.equals(whole)
+
+
 def test_an_interrupted_search_repeats_no_trial_and_ends_as_an_undisturbed_one(tiny, tmp_path, monkeypatch):
     expected = tuned(tiny, tmp_path / "undisturbed", 11)
     real, started = search.Training, []

@@ -99,3 +99,8 @@ def test_settings_and_paths_are_known_without_the_heavy_libraries():
     code = "import sys, kg_assets.sources.registry, kg_assets.sources.files; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"polars", "pooch", "numpy"} & set(loaded.split())
+
+
+def test_an_outside_list_cannot_take_the_name_of_a_split(folder):
+    with pytest.raises(UserError, match="'test' is the name of a split"):
+        update_settings(folder, "demo", {"source": {"extra_tests": {"test": "pairs.tsv"}}})

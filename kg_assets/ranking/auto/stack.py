@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from kg_assets.graph.indexed import KnownGraph, as_pairs
+from kg_assets.ranking.aggregation import log_logistic
 from kg_assets.ranking.auto.blend import Treated
 from kg_assets.ranking.auto.features import Surroundings, feature_blocks
 from kg_assets.ranking.auto.folds import PARTS, Examples, edge_folds, examples_of, node_folds
@@ -59,8 +60,7 @@ def stack_block(stack: Stack, graph: KnownGraph, *, drugs: Indices, diseases: In
             both = has_drug & in_use
             row[both] = treated(*(part.compress(both, axis=1) for part in inputs))
             row[~both] = untreated(*(part.compress(~both, axis=1) for part in inputs))
-            # The log of the logistic function, in the form that NumPy computes fastest.
-            row[:] = np.minimum(row, 0) - np.log1p(np.exp(-np.abs(row)))
+            row[:] = log_logistic(row)
             # A disease's first drug is often a drug's first disease, so such a pair is discounted only once.
             row += by_disease if in_use else np.minimum(by_disease, np.float32(stack.drug_discount))
     return scores

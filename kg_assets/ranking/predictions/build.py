@@ -27,7 +27,7 @@ def make_predictions(
     ensembles: FittedEnsembles, models: Matrices, splits: Splits, *, nodes: pl.DataFrame, top_k: TopK
 ) -> Predictions:
     """`models` are the scores after the refit, and `nodes` are those of `splits` with their names."""
-    graph, tested = splits.known("test"), candidates(splits, "test", "all")
+    graph, tested = splits.known("test"), candidates(splits, "test", "unseen" if splits.unseen else "all")
     enrichment = enrichment_by_depth(HitRanks.of(tested.take(ensembles.matrices[DEFAULT_RANKER]), tested))
     new, links = all_candidates(graph, graph.pairs[:0]), Links.of(graph)
     kept, similar = kept_count(new.count, top_k), similar_nodes(links)
@@ -52,6 +52,7 @@ def make_predictions(
         models=list(models),
         top_k=kept,
         enrichment=enrichment,
+        depths_match=not splits.unseen,
         similar=similar,
         rankers=OnDemand(
             [STACK, *BASELINES], lambda name: stack if name == STACK else BASELINES[name](graph)

@@ -28,7 +28,7 @@ def find(predictions: Predictions, kind: Literal["drug", "disease"], text: str) 
         raise UserError(f"'{text}' is a {'disease' if kind == 'drug' else 'drug'}. Give a {kind} here.")
     partial = own.filter(pl.any_horizontal(spellings.str.contains(wanted, literal=True)))
     close = partial.sort(pl.col("name").str.len_chars(), "id") if len(partial) else _misspelt(own, wanted)
-    if close.is_empty():
+    if close.is_empty() or not wanted:
         raise UserError(f"This graph has no {kind} '{text}'. Give an id or a name, as in {_labels(own[:1])}.")
     more = f", or one of {len(close) - _MOST_SUGGESTIONS:,} more" if len(close) > _MOST_SUGGESTIONS else ""
     raise UserError(

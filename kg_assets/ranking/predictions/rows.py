@@ -42,7 +42,7 @@ def figures(predictions: Predictions, pairs: Pairs) -> pl.DataFrame:
         "rank_in_disease": pl.lit(_rank_in_row(ranks.T, pairs[:, 1], pairs[:, 0])),
         "rank_in_drug": pl.lit(_rank_in_row(ranks, pairs[:, 0], pairs[:, 1])),
         "models_agreeing": pl.col("models_agreeing"),
-        "enrichment": pl.lit(bands["enrichment"].gather(band).round(2)),
+        "enrichment": pl.when(predictions.depths_match).then(bands["enrichment"].gather(band).round(2)),
     }
     is_new = pl.col("rank") <= predictions.count
     return rows.cast({pl.selectors.integer(): pl.Int64}).select(

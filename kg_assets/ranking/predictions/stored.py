@@ -27,6 +27,8 @@ class Predictions:
     """A model agrees with a pair that is among this many of its best."""
     enrichment: pl.DataFrame
     """See `enrichment_by_depth`."""
+    depths_match: bool
+    """False if the test ranked only held-out diseases or drugs, so that its depths are not these ranks."""
     similar: pl.DataFrame
     """See `similar_nodes`."""
     rankers: Matrices

@@ -23,6 +23,6 @@ const rowsWhere = (table, column, value) => indicesOf(table[column], value).map(
 
 const whole = (number) => Math.round(number).toLocaleString("en");
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const times = (ratio) => `${ratio >= 10 ? whole(ratio) : ratio.toFixed(1)}×`;
+const times = (ratio) => (ratio === null ? "n/a" : `${ratio >= 10 ? whole(ratio) : ratio.toFixed(1)}×`);
 const linkOf = (node) => ({ href: nodes.link[node], target: "_blank", rel: "noopener noreferrer" });
 const linked = (node, text) => (nodes.link[node] ? html("a", linkOf(node), text) : text);
