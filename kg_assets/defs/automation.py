@@ -15,7 +15,7 @@ from kg_assets.defs.partitions import Partitions, partition_key
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.last_good import publish
+from kg_assets.store.last_good import is_published, publish
 from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
 from kg_assets.store.locks import is_being_run
 from kg_assets.store.plan import PHASES, Goal, needs_fetch
@@ -55,7 +55,7 @@ def observe(store: GraphStore) -> None:
     if (update and not update.failure) or not store.was_made("report") or is_being_run(store):
         return
     fetch = needs_fetch(store, retry_names=False)
-    if not fetch and store.is_settled():
+    if not fetch and is_published(store):
         end_update(store)
     elif fetch or not update:
         start_update(store, Goal(fetch=fetch))

@@ -11,6 +11,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Literal, TypeAlias, cast, get_args
 
+import psutil
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
@@ -18,6 +19,10 @@ from kg_assets.errors import UserError
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 DEVICE_VARIABLE = "KG_ASSETS_DEVICE"
+
+_WORKER_BYTES = 500_000_000
+_WORKER_BYTES_PER_PAIR = 20
+"""Storing a score matrix, or cutting it, holds about five copies."""
 
 
 def checked_device(name: str) -> Device:
@@ -50,6 +55,12 @@ def gpu_count() -> int:
 def training_slots() -> int:
     """One for each GPU, or for each core that this process may use if there is none."""
     return int((gpu_count() if requested_device() != "cpu" else 0) or cpu_count())
+
+
+def models_at_once(pairs: int) -> int:
+    """The training slots that free memory can fill, for a graph with this many drug-disease pairs."""
+    room = psutil.virtual_memory().available // (_WORKER_BYTES + _WORKER_BYTES_PER_PAIR * pairs)
+    return max(1, min(training_slots(), room))
 
 
 @contextmanager

@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import Protocol
 
 from kg_assets.defs import workers
-from kg_assets.defs.hardware import check_device, training_slots
+from kg_assets.defs.hardware import check_device, models_at_once
 from kg_assets.defs.home import uses_cluster
 from kg_assets.errors import UserError
+from kg_assets.graph.indexed import Splits
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import publish
 from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
@@ -81,7 +82,9 @@ def _train(store: GraphStore, assets: Mapping[str, Sequence[str]], progress: Pro
 
     failures, description = {}, f"{store.name}: Training"
     progress.count(description, 0, len(assets))
-    ended = workers.train_models(store.folder, store.name, assets, slots=training_slots())
+    splits = store.reopen().read("splits", Splits)
+    slots = models_at_once(splits.n_drugs * splits.n_diseases)
+    ended = workers.train_models(store.folder, store.name, assets, slots=slots)
     for done, (model, failure) in enumerate(ended, start=1):
         if failure:
             failures[model] = failure

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from kg_assets.folder import DataFolder
 from kg_assets.settings.kg import KgSettings
@@ -45,12 +45,25 @@ def publish(store: GraphStore) -> None:
         store.shelf.keep_only(slot, [manifest] if manifest else [])
 
 
+def is_published(store: GraphStore) -> bool:
+    """Whether the results are up to date, and the settings name the models that they were made with."""
+    published = store.is_settled() and _read_published(store)
+    return bool(published and published.settings.training.models == store.settings.training.models)
+
+
+def _read_published(store: GraphStore) -> _Published | None:
+    try:
+        return TypeAdapter(_Published).validate_json(store.shelf.read(_PUBLISHED) or b"")
+    except ValidationError:
+        return None
+
+
 def open_results(name: str, folder: DataFolder | None = None) -> GraphStore:
     """The store to answer a user from. Stale results are refused, unless an update is on or failed."""
     store = GraphStore.open(folder or DataFolder.from_environment(), name)
     update = read_update(store)
-    if not update or store.is_settled() or not (published := store.shelf.read(_PUBLISHED)):
+    if not update or store.is_settled() or not (published := _read_published(store)):
         return store
     state = f"The last update failed: {update.failure}" if update.failure else "An update is under way."
     print(f"These are the last good results of '{name}', from before it changed. {state}", file=sys.stderr)
-    return _LastGood(store.folder, name, TypeAdapter(_Published).validate_json(published))
+    return _LastGood(store.folder, name, published)

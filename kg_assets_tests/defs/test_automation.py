@@ -10,6 +10,7 @@ from kg_assets.defs.build import build_definitions
 from kg_assets.defs.lost_runs import LOST_TAG, fail_lost_runs, process_tag
 from kg_assets.errors import UserError
 from kg_assets.graph.indexed import Splits
+from kg_assets.sources.registry import update_settings
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import open_results
 from kg_assets.store.plan import Goal
@@ -106,3 +107,12 @@ def test_once_a_failed_source_is_mended_the_old_results_are_refused(daemon):
     source.write_text(edges_text(seed=1))
     with pytest.raises(UserError, match="out of date"):
         open_results("own", daemon.folder).read("metrics", pl.DataFrame)
+
+
+def test_the_schedule_trains_a_model_that_was_added_to_the_settings(daemon):
+    make(daemon.folder, assets=("report",))
+    observe(daemon.store)
+    assert daemon.finish() == []
+    update_settings(daemon.folder, "own", {"training": {"models": ["distmult", "mure", "transe"]}})
+    observe(daemon.store)
+    assert daemon.finish() == ["make_model", "make_results"]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from kg_assets.defs import hardware
@@ -20,3 +22,9 @@ def test_models_that_train_side_by_side_get_different_gpus():
             pass
         with Compute().claim() as third, Compute(device="cpu").claim() as fourth:
             assert [first, second, third, fourth] == ["cuda:0", "cuda:1", "cuda:1", "cpu"]
+
+
+def test_a_large_graph_trains_only_as_many_models_at_once_as_fit_in_memory(monkeypatch):
+    monkeypatch.setattr(hardware, "training_slots", lambda: 8)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8 * 10**9))
+    assert [hardware.models_at_once(pairs) for pairs in (10**5, 136 * 10**6, 10**9)] == [8, 2, 1]
