@@ -41,9 +41,11 @@ def dagster_home(folder: DataFolder) -> Path:
         raise UserError(
             f"Dagster cannot keep its runs in {home}, which has a '?' in its path. Rename the folder."
         )
-    path, wanted = home / "dagster.yaml", _CONFIG.format(slots=training_slots())
+    path = home / "dagster.yaml"
     present = path.read_text(encoding="utf-8") if path.exists() else None
-    if present is None or (present != wanted and present.startswith(_CONFIG.splitlines()[0])):
+    # Counting GPUs imports torch, so it is left out where the configuration is the user's own.
+    ours = present is None or present.startswith(_CONFIG.splitlines()[0])
+    if ours and present != (wanted := _CONFIG.format(slots=training_slots())):
         write_atomically(path, wanted.encode())
     return home
 
