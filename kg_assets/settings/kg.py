@@ -1,6 +1,7 @@
 """A graph's whole settings file."""
 
 from kg_assets.settings.about import AboutSettings
+from kg_assets.settings.benchmark import BenchmarkSettings
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.ranking import RankingSettings
 from kg_assets.settings.schedule import ScheduleSettings
@@ -17,4 +18,5 @@ class KgSettings(Section):
     split: SplitSettings = SplitSettings()
     training: TrainingSettings = TrainingSettings()
     ranking: RankingSettings = RankingSettings()
+    benchmark: BenchmarkSettings = BenchmarkSettings()
     schedule: ScheduleSettings = ScheduleSettings()

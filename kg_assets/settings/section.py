@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 
 def _on_the_web(address: str) -> str:
@@ -13,6 +13,11 @@ def _on_the_web(address: str) -> str:
 
 
 WebAddress: TypeAlias = Annotated[str, AfterValidator(_on_the_web)]
+
+
+def optional(default: Any = None) -> Any:
+    """A key that fingerprints leave out while it has this default, so that adding it outdates no stored output."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Section(BaseModel):

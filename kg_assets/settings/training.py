@@ -11,7 +11,6 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
-    field_validator,
     model_validator,
 )
 
@@ -43,6 +42,9 @@ def _model_name(given: str) -> str:
 
 
 ModelName: TypeAlias = Annotated[str, AfterValidator(_model_name)]
+Models: TypeAlias = Annotated[
+    tuple[ModelName, ...], Field(min_length=1), AfterValidator(lambda models: tuple(dict.fromkeys(models)))
+]
 
 
 class Overrides(Section):
@@ -74,7 +76,7 @@ class ModelSettings(Section):
 
 
 class TrainingSettings(Section):
-    models: Annotated[tuple[ModelName, ...], Field(min_length=1)] = PAPER_MODELS
+    models: Models = PAPER_MODELS
     trials: NonNegativeInt = 0
     """Settings to try for each model. With 0, the defaults follow the graph's size and density."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
@@ -82,11 +84,6 @@ class TrainingSettings(Section):
     """`paper` is the paper's recipe in PyKEEN's training loop, which models outside the ten always use."""
     overrides: dict[ModelName, Overrides] = Field(default_factory=dict)
     """By model. Those under `all` apply to every model that does not give its own."""
-
-    @field_validator("models")
-    @classmethod
-    def _each_once(cls, models: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(models))
 
     @model_validator(mode="after")
     def _overrides_name_models(self) -> Self:

@@ -1,0 +1,1 @@
+"""Filtered ranks and metrics over every relation."""

@@ -1,0 +1,1 @@
+"""The all-relation benchmark's graph: its splits, leaks and negatives."""

@@ -1,0 +1,61 @@
+"""A graph with all its node types and relations, by number, and split three ways."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from kg_assets.graph.indexed import SplitName
+from kg_assets.graph.typed import EDGE
+
+Triples: TypeAlias = NDArray[np.int64]
+"""Head, relation and tail, shape: (edges, 3)."""
+
+
+@dataclass(frozen=True)
+class TrainingGraph:
+    """All that a model may learn from. It holds no held-out edge, so none can leak."""
+
+    nodes: pl.DataFrame
+    relations: list[str]
+    triples: Triples
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchmarkSplits:
+    """A table of edges has `head`, `relation` and `tail` (UInt32), and is distinct and sorted."""
+
+    nodes: pl.DataFrame
+    """`id`, `name`, `type` (never null) of every node in train, sorted by type and id. Its row is its number."""
+    relations: list[str]
+    """Sorted. A relation's place is its number."""
+    by: str
+    train: pl.DataFrame
+    valid: pl.DataFrame
+    test: pl.DataFrame
+    also_true: pl.DataFrame
+    """Edges in no split that are known to hold, such as the leaks that were removed. Ranks filter them out."""
+    negatives: pl.DataFrame
+    """Edges, with the `split` that each is for (valid or test), and whether it is `sampled` or the source's."""
+    leakage: pl.DataFrame
+    """`split`, `relation` (by name), `kind`, `edges`, and whether they were `removed`."""
+    vanished: pl.DataFrame
+    """`head`, `relation` and `tail` as text: the edges of an older release that the newer one lacks."""
+    dropped: dict[str, int] = field(compare=False)
+    """How many rows were left out, by reason."""
+
+    def edges(self, split: SplitName) -> pl.DataFrame:
+        return {"train": self.train, "valid": self.valid, "test": self.test}[split]
+
+    def triples(self, split: SplitName) -> Triples:
+        return as_triples(self.edges(split))
+
+    @property
+    def training(self) -> TrainingGraph:
+        return TrainingGraph(self.nodes, self.relations, self.triples("train"))
+
+
+def as_triples(edges: pl.DataFrame) -> Triples:
+    return edges.select(EDGE).to_numpy().astype(np.int64, order="C")
