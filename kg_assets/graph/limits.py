@@ -16,3 +16,11 @@ MAX_ROWS = 30_000_000
 
 MAX_PAIRS = 250_000_000
 """Drugs x diseases. One score matrix of this size takes 1 GB."""
+
+MAX_NODES = 2_000_000
+"""In the all-relation benchmark. With `MAX_RELATIONS`, it keeps an edge's key within 64 bits."""
+
+MAX_RELATIONS = 10_000
+
+MAX_EDGES = 60_000_000
+"""In the all-relation benchmark: the distinct edges of each file, added up."""

@@ -21,7 +21,8 @@ class TypedRows:
     """`id`, `name`, `type`, sorted by id. A name or type may be null."""
     rows: pl.DataFrame
     """`head` and `tail` (rows of `nodes`), `written` (the relation in lower case, as the file has it),
-    `relation` (its final name) and `part` (0 for the first or only file, 1 for valid, 2 for test)."""
+    `relation` (its final name) and `part` (0 for the first or only file, 1 for valid or the
+    newer release, 2 for test)."""
 
 
 def type_rows(raw: RawGraph, settings: GraphSettings) -> TypedRows:
@@ -42,7 +43,9 @@ def type_rows(raw: RawGraph, settings: GraphSettings) -> TypedRows:
         relation=recoded("relation", list(spelling), final),
     )
     nodes = ids.cast(pl.String).to_frame().join(raw.nodes, on="id", how="left", maintain_order="left")
-    types = nodes["type"].fill_null(_types_by_ends(rows, len(ids), settings))
+    # A type that only the newer release gives would single out the nodes that it adds edges to.
+    telling = rows.filter(part=0) if "older" in raw.triples else rows
+    types = nodes["type"].fill_null(_types_by_ends(telling, len(ids), settings))
     types = types.fill_null(_types_by_prefix(nodes, settings))
     renamed_types = _lower_keys(settings.rename_types)
     types = types.replace({old: renamed_types.get(old.lower(), old) for old in types.drop_nulls().unique()})

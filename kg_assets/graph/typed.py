@@ -14,11 +14,13 @@ class RawGraph:
     """The rows of a graph's files, as text."""
 
     triples: dict[str, pl.DataFrame]
-    """`head`, `relation`, `tail` under the key `edges`, or under `train`, `valid` and `test`."""
+    """`head`, `relation`, `tail` under `edges`; `train`, `valid` and `test`; or `older` and `edges`."""
     nodes: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=NODE_SCHEMA))
     """`id`, `name`, `type`, one row for an id. A name or type may be null, and a node may be absent."""
     extra_tests: dict[str, pl.DataFrame] = field(default_factory=dict)
     """Outside lists of `drug` and `disease` ids, by name."""
+    negatives: dict[str, pl.DataFrame] = field(default_factory=dict)
+    """Edges that are known not to hold, under `negatives`, `valid_negatives` or `test_negatives`."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Graph:
     """Every edge that may train or be held out."""
     annotations: pl.DataFrame
     given: pl.DataFrame
-    """Those of `edges` that split files hold out, with their `split`. Empty without split files."""
+    """Those of `edges` that split files hold out, with their `split`. Empty without split files.
+
+    With an older release, what the two releases differ in, as `graph/releases.py` marks it."""
     extra_tests: pl.DataFrame
     """`name`, and `drug` and `disease` as positions in a score matrix (Int64); distinct and sorted."""
     dropped: dict[str, int] = field(compare=False)

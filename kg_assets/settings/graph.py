@@ -1,6 +1,6 @@
 """The `[graph]` table: how the rows of a source become a typed graph."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -10,7 +10,8 @@ from kg_assets.settings.section import Section
 class GraphSettings(Section):
     """Relations are named as the files name them, in any case. Only `target` may also be a new name."""
 
-    target: Annotated[str, Field(min_length=1)] = "treats"
+    target: str = "treats"
+    """Empty for a graph that has no drug-disease relation, and so only the all-relation benchmark."""
     relations: tuple[str, ...] = ()
     """Keep only these and the target. Empty keeps every relation."""
     rename: dict[str, str] = Field(default_factory=dict)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
-from kg_assets.settings.section import Section, WebAddress
+from kg_assets.settings.section import Section, WebAddress, optional
 
 Column: TypeAlias = PositiveInt | str
 """A position counted from 1, or a name in the header."""
@@ -42,6 +42,8 @@ class File(Section):
 
     path: str | None = None
     """Absolute, or relative to the settings file. With a path, `url` and `sha256` are not used."""
+    package: Literal["pykeen"] | None = optional()
+    """The installed package whose folder `path` starts from."""
     url: WebAddress | None = None
     sha256: Annotated[str, Field(pattern=r"^([0-9a-fA-F]{64})?$")] = ""
     track: bool = False
@@ -102,12 +104,22 @@ class Synthetic(Section):
     seed: NonNegativeInt = 0
 
 
+NEGATIVE_ROLES = ("negatives", "valid_negatives", "test_negatives")
+
+
 class SourceSettings(Section):
     edges: File | None = None
     train: File | None = None
     valid: File | None = None
     test: File | None = None
     synthetic: Synthetic | None = None
+    older: File | None = optional()
+    """An earlier release of `edges`, for a split by time."""
+    negatives: File | None = optional()
+    """Edges that are known not to hold."""
+    valid_negatives: File | None = optional()
+    test_negatives: File | None = optional()
+    """With split files: the negatives that were published with each."""
     nodes: File | None = None
     names: dict[str, NameFile] = Field(default_factory=dict)
     extra_tests: dict[str, File] = Field(default_factory=dict)
@@ -127,11 +139,16 @@ class SourceSettings(Section):
             raise ValueError("give all three of 'train', 'valid' and 'test', or 'edges' alone.")
         if sum([self.edges is not None, self.train is not None, self.synthetic is not None]) > 1:
             raise ValueError("give only one of 'edges', the three split files, and 'synthetic'.")
+        if self.older and (self.train or self.synthetic):
+            raise ValueError("'older' is an earlier release of 'edges', so give the newer one as 'edges'.")
+        if (self.valid_negatives or self.test_negatives) and not self.train:
+            raise ValueError("only split files have negatives of their own. Give one file as 'negatives'.")
         return self
 
     def files(self) -> dict[str, File]:
         """Every file by its role, which is its key in this table, such as `edges` or `names.genes`."""
-        main = {role: getattr(self, role) for role in ("edges", "train", "valid", "test", "nodes")}
+        roles = ("edges", "train", "valid", "test", "older", *NEGATIVE_ROLES, "nodes")
+        main = {role: getattr(self, role) for role in roles}
         return {
             **{role: file for role, file in main.items() if file is not None},
             **{f"names.{name}": file for name, file in self.names.items()},

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
@@ -34,6 +35,8 @@ class SourceFiles:
 
 
 def local_path(file: File, folder: DataFolder) -> Path:
+    if file.package and file.path and (spec := find_spec(file.package)) and spec.origin:
+        return Path(spec.origin).parent / file.path
     if file.path or not file.url:
         return folder.graphs / Path(file.path or "").expanduser()
     if file.save_as:

@@ -1,16 +1,21 @@
 """From a graph's files to its normalized graph."""
 
+import posixpath
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from kg_assets.errors import UserError
+from kg_assets.graph.benchmark.whole import WholeGraph, whole_graph
 from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.normalize import normalize
 from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
+from kg_assets.settings.benchmark_graph import ArchiveMembers
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.kg import KgSettings
-from kg_assets.settings.source import SourceSettings
+from kg_assets.settings.source import NEGATIVE_ROLES, SourceSettings
 from kg_assets.sources.fetch import say_names_are_missing
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.layout import EDGES, NODES, PAIRS
@@ -21,11 +26,46 @@ from kg_assets.sources.tables import read_table
 
 def load_graph(files: SourceFiles, settings: KgSettings) -> Graph:
     """Read and normalize a graph. Only the `source` and `graph` settings play a part."""
+    if not settings.graph.target:
+        raise UserError(
+            "This graph has no target relation, so it has no drug-disease pairs to rank. Use `kg-assets "
+            "benchmark` to predict all of its relations, or name a 'target' under [graph]."
+        )
     raw = read_source(files, settings.source)
     for role, triples in raw.triples.items():
         if role in files.paths:
             _check_target_column(triples, settings.graph, files.paths[role])
     return normalize(raw, settings.graph)
+
+
+def load_whole_graph(files: SourceFiles, settings: KgSettings) -> WholeGraph:
+    """Read a graph with all its node types and relations.
+
+    The settings that play a part are `source`, `benchmark.split.members`, and the graph's `ends`, `prefixes`
+    and `undirected`.
+    """
+    source = settings.source.model_copy(update={"extra_tests": {}})
+    if members := settings.benchmark.split.members:
+        files, source = _published_split(files, source, members)
+    return whole_graph(read_source(files, source), settings.graph)
+
+
+def _published_split(
+    files: SourceFiles, source: SourceSettings, members: ArchiveMembers
+) -> tuple[SourceFiles, SourceSettings]:
+    """The split in the archive of the edges, unless a derived graph has put other files in its place."""
+    edges = source.edges
+    if not edges or source.older or not zipfile.is_zipfile(files.paths["edges"]):
+        return files, source
+    folder = posixpath.dirname(edges.member or "")
+    parts = {
+        role: edges.model_copy(update={"member": posixpath.normpath(posixpath.join(folder, member))})
+        for role, member in members
+        if member
+    }
+    archive = next(file for file in files.files if file.role == "edges")
+    found = [*files.files, *(replace(archive, role=role) for role in parts)]
+    return replace(files, files=found), source.model_copy(update={"edges": None, **parts})
 
 
 def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
@@ -35,11 +75,16 @@ def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
     if source.synthetic:
         made = synthetic_graph(source.synthetic)
         triples, described = made.triples, [made.nodes]
-    for role in ("edges", *SPLIT_NAMES):
+    for role in ("older", "edges", *SPLIT_NAMES):
         if role in wanted:
             rows = read_table(paths[role], EDGES, wanted[role])
             triples[role] = rows.select(EDGE)
             described.append(_one_row_each(_ends(rows), paths[role]))
+    negatives = {
+        role: read_table(paths[role], EDGES, wanted[role]).select(EDGE)
+        for role in NEGATIVE_ROLES
+        if role in wanted
+    }
     if source.nodes:
         nodes = _one_row_each(read_table(paths["nodes"], NODES, source.nodes), paths["nodes"])
         _check_ids_match(nodes, described[0], paths["nodes"])
@@ -56,7 +101,7 @@ def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
     }
     first_known = pl.col("name", "type").drop_nulls().first()
     nodes = pl.concat(described, how="diagonal").group_by("id", maintain_order=True).agg(first_known)
-    return RawGraph(triples, nodes, extra_tests)
+    return RawGraph(triples, nodes, extra_tests, negatives)
 
 
 def _ends(rows: pl.DataFrame) -> pl.DataFrame:

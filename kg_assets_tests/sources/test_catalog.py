@@ -61,8 +61,9 @@ def names_of(graph):
 
 @pytest.mark.parametrize("name", catalog_names())
 def test_every_entry_states_its_licence_and_what_its_target_means(folder, name):
-    about = load_settings(folder, name).about
-    assert all([about.description, about.licence, about.target_meaning])
+    settings = load_settings(folder, name)
+    assert all([settings.about.description, settings.about.licence])
+    assert bool(settings.about.target_meaning) == bool(settings.graph.target)
 
 
 def test_openbiolink_is_the_papers_graph_and_split(download, folder, reference_data):

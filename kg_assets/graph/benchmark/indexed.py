@@ -23,6 +23,18 @@ class TrainingGraph:
     triples: Triples
 
 
+@dataclass(frozen=True, order=True)
+class RelationLink:
+    """An edge of `source` implies the reverse edge of `implied`, and for a super-relation either direction."""
+
+    kind: str
+    """`reverse`, `inverse` or `super-relation`."""
+    source: str
+    implied: str
+    detected: bool = False
+    """Whether the edges show it, and no setting declares it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class BenchmarkSplits:
     """A table of edges has `head`, `relation` and `tail` (UInt32), and is distinct and sorted."""
@@ -40,9 +52,10 @@ class BenchmarkSplits:
     negatives: pl.DataFrame
     """Edges, with the `split` that each is for (valid or test), and whether it is `sampled` or the source's."""
     leakage: pl.DataFrame
-    """`split`, `relation` (by name), `kind`, `edges`, and whether they were `removed`."""
+    """`split`, `relation` (by name), `kind`, `edges`, and whether the leak was `removed` or left as it is."""
     vanished: pl.DataFrame
     """`head`, `relation` and `tail` as text: the edges of an older release that the newer one lacks."""
+    links: list[RelationLink] = field(default_factory=list)
     dropped: dict[str, int] = field(compare=False)
     """How many rows were left out, by reason."""
 
@@ -55,6 +68,12 @@ class BenchmarkSplits:
     @property
     def training(self) -> TrainingGraph:
         return TrainingGraph(self.nodes, self.relations, self.triples("train"))
+
+
+def by_name(edges: pl.DataFrame, nodes: pl.DataFrame, relations: list[str]) -> pl.DataFrame:
+    """The edges with ids and relation names in place of numbers."""
+    names = {"head": nodes["id"], "relation": pl.Series(relations, dtype=pl.String), "tail": nodes["id"]}
+    return edges.with_columns(values.gather(edges[column]).alias(column) for column, values in names.items())
 
 
 def as_triples(edges: pl.DataFrame) -> Triples:
