@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kg_assets.evaluation.benchmark.scorer import SIDES, Side, ends, places_by_value
+from kg_assets.evaluation.benchmark.known import KnownEdges
+from kg_assets.evaluation.benchmark.scorer import SIDES, Against, Side, ends, places_by_value
 from kg_assets.graph.benchmark.indexed import Triples
 from kg_assets.scores import Indices, Matrix
 
@@ -41,30 +42,29 @@ class Queries:
     def _starts(self) -> Indices:
         return np.cumsum(self.counts) - self.counts
 
-    def ahead(self, tile: Matrix, scores: Matrix) -> NDArray[np.float64]:
-        """How many scores in its anchor's row beat each answer's score, a tie counting half.
+    def ahead(self, tile: Matrix, low: Matrix, high: Matrix) -> NDArray[np.float64]:
+        """How many scores in its anchor's row beat each answer. From its `low` to its `high` counts half.
 
-        tile: (anchors, a multiple of 64), and it is left in another order. scores: (answers,)
+        tile: (anchors, a multiple of 64), and it is left in another order. low, high: (answers,)
         """
-        twice = np.zeros(len(scores))
+        twice = np.zeros(len(low))
         hubs = int(np.count_nonzero(self.counts > _WORTH_SORTING))
         tile[:hubs].sort()
         for row, start, count in zip(tile[:hubs], self._starts, self.counts, strict=False):
-            own = scores[start : start + count]
-            twice[start : start + count] = (
-                2 * len(row) - row.searchsorted(own, "left") - row.searchsorted(own, "right")
-            )
+            own = slice(start, start + count)
+            twice[own] = 2 * len(row) - row.searchsorted(low[own]) - row.searchsorted(high[own], "right")
         for nth in range(self.counts[hubs:].max(initial=0)):
             # The anchors that have an nth answer come first, so their rows need no copy.
             having = slice(hubs, np.count_nonzero(self.counts > nth))
             places = self._starts[having] + nth
-            own = scores[places, None]
-            twice[places] = _true_by_row(tile[having] > own) + _true_by_row(tile[having] >= own)
+            above = _true_by_row(tile[having] > high[places, None])
+            twice[places] = above + _true_by_row(tile[having] >= low[places, None])
         return twice / 2
 
 
-def query_blocks(triples: Triples, borders: Indices) -> Iterator[Queries]:
-    """Both sides of each edge. An answer's candidates are the nodes between the two borders around it."""
+def query_blocks(triples: Triples, known: KnownEdges, against: Against) -> Iterator[Queries]:
+    """Both sides of each edge."""
+    borders = known.type_starts if against == "type" else known.type_starts[[0, -1]]
     for side in SIDES:
         anchors, answers = ends(triples, side)
         kinds = np.searchsorted(borders, answers, side="right")

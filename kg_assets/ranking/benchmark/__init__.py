@@ -1,0 +1,1 @@
+"""The ensembles of the all-relation benchmark."""
