@@ -37,19 +37,24 @@ def grid_plot(grid: pl.DataFrame, title: str, *, varying: str, **fixed: str) -> 
 
 
 def learning_curve(model: str, curve: pl.DataFrame, best_step: int) -> Plot:
-    curve = curve.drop_nulls("valid_ap")
-    best = curve.filter(step=best_step)
-    steps, precisions = curve["step"].to_list(), curve["valid_ap"].to_list()
+    points = curve.select(x="step", y="valid_ap")
+    return _learning(model, points, best_step, unit="step", measure="Average precision")
+
+
+def benchmark_curve(model: str, curve: pl.DataFrame) -> Plot:
+    points = curve.select(x="pass", y="valid_mrr")
+    return _learning(model, points, points.sort("y", "x")["x"][-1], unit="pass", measure="MRR")
+
+
+def _learning(model: str, points: pl.DataFrame, kept: int, *, unit: str, measure: str) -> Plot:
+    points = points.drop_nulls()
+    best = points.filter(x=kept)
+    steps, values = points["x"].to_list(), points["y"].to_list()
     series = [
-        Series(
-            name="step kept", colour=COLOURS[1], x=list(best["step"]), y=list(best["valid_ap"]), line=False
-        ),
-        Series(name="validation", colour=COLOURS[0], x=steps, y=precisions, dots=False),
+        Series(name=f"{unit} kept", colour=COLOURS[1], x=list(best["x"]), y=list(best["y"]), line=False),
+        Series(name="validation", colour=COLOURS[0], x=steps, y=values, dots=False),
     ]
-    x, y = (
-        Axis.up_to("Step", max(steps, default=1)),
-        Axis.up_to("Average precision", max(precisions, default=1)),
-    )
+    x, y = Axis.up_to(unit.capitalize(), max(steps, default=1)), Axis.up_to(measure, max(values, default=1))
     return Plot(f"Learning curve of {model}", x, y, series)
 
 

@@ -1,6 +1,7 @@
 """What a report was made from. A report is sent to others, so it holds no folder name and no credential."""
 
 import platform
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import PurePath
 from typing import Any
@@ -13,8 +14,14 @@ from kg_assets.sources.files import SourceFiles
 _PACKAGES = ("kg-assets", "pykeen", "torch", "numpy", "scipy", "polars", "dagster")
 
 
-def provenance_section(source: SourceFiles, settings: KgSettings) -> dict[str, Any]:
-    shown = {"source": {"synthetic"}, **dict.fromkeys(["graph", "split", "training", "ranking"], True)}
+def provenance_section(
+    source: SourceFiles,
+    settings: KgSettings,
+    *,
+    of: Sequence[str] = ("graph", "split", "training", "ranking"),
+) -> dict[str, Any]:
+    """`of` names the tables of settings to show."""
+    shown = {"source": {"synthetic"}, **dict.fromkeys(of, True)}
     tables = settings.model_dump(mode="json", include=shown, exclude_none=True)  # type: ignore[arg-type]
     return {
         "files": [(file, file.url or PurePath(file.path).name) for file in source.files],
