@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import conv2d, normalize
 from torch.nn.init import orthogonal_
 
-from kg_assets.models.kernels import Distances, HiddenLayer, Sides, SquaredDistances
+from kg_assets.models.kernels import Distances, HiddenLayer, PlaneDistances, Sides, SquaredDistances
 
 Rows: TypeAlias = Sequence[Tensor]
 
@@ -32,10 +32,24 @@ class Architecture:
     """Sets the first weights of the interaction module, in place."""
     cells: int = 2**20
     """The most drug-disease pairs in one step."""
+    mixed: Callable[[Rows, Rows, Tensor, Rows], Sides] | None = None
+    """Stands in for `mixed_sides` where `sides` cannot take a row of `r` for each head."""
+
+    def mixed_sides(self, layers: Any, h: Rows, r: Rows, places: Tensor, t: Rows) -> Sides:
+        """A block whose heads differ in relation. `places` is sorted, and gives each head's row of `r`."""
+        if self.mixed:
+            return self.mixed(h, r, places, t)
+        return self.sides(layers, h, [rows.index_select(0, places) for rows in r], t)
 
 
 def _rescal(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     return Sides(h[0] @ r[0].view(h[0].shape[1], -1), t[0])
+
+
+def _rescal_mixed(h: Rows, r: Rows, places: Tensor, t: Rows) -> Sides:
+    width = h[0].shape[1]
+    groups = zip(torch.split(h[0], places.bincount().tolist()), r[0].view(-1, width, width), strict=True)
+    return Sides(torch.cat([heads @ matrix for heads, matrix in groups]), t[0])
 
 
 def _distmult(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
@@ -52,6 +66,13 @@ def _hole(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     return Sides(h[0] @ circulant.view(len(places), -1), t[0])
 
 
+def _hole_mixed(h: Rows, r: Rows, places: Tensor, t: Rows) -> Sides:
+    spectra = torch.view_as_real(torch.fft.rfft(r[0])).index_select(0, places)
+    return Sides(
+        torch.fft.irfft(torch.fft.rfft(h[0]) * torch.view_as_complex(spectra), n=h[0].shape[1]), t[0]
+    )
+
+
 def _transe(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     return Distances(h[0] + r[0], t[0])
 
@@ -60,6 +81,12 @@ def _transh(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     normal, translation = r
     left, right = (torch.addr(x, x @ normal, normal, alpha=-1) for x in (h[0], t[0]))
     return Distances(left + translation, right)
+
+
+def _transh_mixed(h: Rows, r: Rows, places: Tensor, t: Rows) -> Sides:
+    normals, translations = (rows.index_select(0, places) for rows in r)
+    left = h[0] - (h[0] * normals).sum(dim=1, keepdim=True) * normals + translations
+    return PlaneDistances(left, t[0], normals=normals)
 
 
 def _rotate(_: Any, h: Rows, r: Rows, t: Rows) -> Sides:
@@ -76,7 +103,7 @@ def _ermlp(layers: Any, h: Rows, r: Rows, t: Rows) -> Sides:
     output = layers.hidden_to_score.weight[0]
     size = output.abs()
     of_head, of_relation, of_tail = (layers.hidden.weight * size[:, None]).chunk(3, dim=1)
-    left = torch.addmm(of_relation @ r[0] + layers.hidden.bias * size, h[0], of_head.T)
+    left = torch.addmm((of_relation @ r[0].t()).t() + layers.hidden.bias * size, h[0], of_head.T)
     return HiddenLayer(left, t[0] @ of_tail.T, signs=output.detach().sign(), bias=layers.hidden_to_score.bias)
 
 
@@ -172,7 +199,10 @@ def _conve_options(dimension: int) -> dict[str, Any]:
 
 ARCHITECTURES = {
     "rescal": Architecture(
-        _rescal, lambda d: _options(d, _orthogonal, entity_initializer=_shifted), lambda d: 0.3 / d
+        _rescal,
+        lambda d: _options(d, _orthogonal, entity_initializer=_shifted),
+        lambda d: 0.3 / d,
+        mixed=_rescal_mixed,
     ),
     "transe": Architecture(
         _transe, lambda d: _options(d, _units, scoring_fct_norm=2, entity_constrainer=None)
@@ -187,12 +217,15 @@ ARCHITECTURES = {
         start=_start_as_distance,
         cells=2**18,
     ),
-    "transh": Architecture(_transh, lambda d: _options(d, _units), constrain=_unit_normals),
+    "transh": Architecture(
+        _transh, lambda d: _options(d, _units), constrain=_unit_normals, mixed=_transh_mixed
+    ),
     "complex": Architecture(_complex, lambda d: _options(d // 2, _units, entity_initializer=_shifted)),
     "hole": Architecture(
         _hole,
         lambda d: _options(d, _flat_spectrum, entity_initializer=_shifted, entity_constrainer=None),
         lambda d: 1 / d,
+        mixed=_hole_mixed,
     ),
     "conve": Architecture(_conve, _conve_options, lambda d: 0.5 / d, start=_start_as_identity),
     "rotate": Architecture(_rotate, lambda d: _options(d // 2, _units), constrain=_unit_rotations),

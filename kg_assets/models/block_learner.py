@@ -10,10 +10,10 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from kg_assets.graph.indexed import KnownGraph
-from kg_assets.models.adam import Adam
 from kg_assets.models.architectures import ARCHITECTURES
 from kg_assets.models.batches import Block, Nodes, SideBlocks, TargetBlocks
 from kg_assets.models.checkpoint import as_array, as_plain
+from kg_assets.models.optimizers import Gathered, Optimizers, load_numbered, numbered
 from kg_assets.models.scoring import tables
 from kg_assets.models.trained import Params
 from kg_assets.scores import Indices, Tensors
@@ -51,9 +51,7 @@ class BlockLearner:
 
         rate = params.learning_rate
         shared_rate = rate * self._architecture.shared_rate(params.dimension)
-        self._entities = [Adam(table, rate=rate) for table in tables(model.entity_representations)]
-        self._relations = [Adam(table, rate=shared_rate) for table in tables(model.relation_representations)]
-        self._dense = [Adam(weights, rate=shared_rate) for weights in self._layers.parameters()]
+        self._optimizers = Optimizers(model, rate=rate, shared_rate=shared_rate)
 
     def advance(self, steps: int) -> float:
         """Train, and give the last step's mean loss over its target block."""
@@ -65,31 +63,26 @@ class BlockLearner:
 
     def state(self) -> Tensors:
         offsets = {group: offset.item() for group, offset in self._offsets.items()}
-        tensors = {
-            str(number): tensor.detach().cpu().numpy() for number, tensor in enumerate(self._learned())
-        }
-        return tensors | {"plain": as_array([self._steps, offsets, self._random.bit_generator.state])}
+        plain = as_array([self._steps, offsets, self._random.bit_generator.state])
+        return numbered(self._learned()) | {"plain": plain}
 
-    @torch.no_grad()
     def resume(self, state: Tensors) -> None:
         self._steps, offsets, self._random.bit_generator.state = as_plain(state["plain"])
         self._offsets = {int(group): torch.tensor(it, device=self._device) for group, it in offsets.items()}
-        for number, tensor in enumerate(self._learned()):
-            tensor.copy_(torch.tensor(state[str(number)]))
+        load_numbered(self._learned(), state)
 
     def _learned(self) -> list[Tensor]:
-        moments = [
-            moment for adam in (*self._entities, *self._relations, *self._dense) for moment in adam.moments
-        ]
-        return [*self._moving, *self._averages, *moments]
+        return [*self._moving, *self._averages, *self._optimizers.moments]
 
     def _step(self) -> tuple[Tensor, Tensor]:
         """The target block's scores, and where its edges are."""
         blocks = [self._target.draw(self._random)]
         if self._params.side_weight:
             blocks += self._side.draw(self._random, count=_SIDE_BLOCKS)
-        entities = _Gathered(self._entities, [nodes.ids for b in blocks for nodes in (b.heads, b.tails)])
-        relations = _Gathered(self._relations, [np.array([block.relation]) for block in blocks])
+        entities = Gathered(
+            self._optimizers.entities, [nodes.ids for b in blocks for nodes in (b.heads, b.tails)]
+        )
+        relations = Gathered(self._optimizers.relations, [np.array([block.relation]) for block in blocks])
 
         outputs: list[Tensor] = []
         gradients: list[Tensor] = []
@@ -110,11 +103,8 @@ class BlockLearner:
         torch.autograd.backward(outputs, gradients)
 
         with torch.no_grad():
-            entities.update()
-            relations.update()
-            for layer in self._dense:
-                layer.update()
-            self._architecture.constrain([table.weights for table in self._relations])
+            self._optimizers.update(entities, relations)
+            self._architecture.constrain([table.weights for table in self._optimizers.relations])
             self._steps += 1
             for average, weights in zip(self._averages, self._moving, strict=True):
                 average.lerp_(weights, max(_AVERAGING_RATE, 3 / (self._steps + 2)))
@@ -159,24 +149,3 @@ class BlockLearner:
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)
-
-
-class _Gathered:
-    """Copies of some rows of each table, which collect a step's gradient in place of the whole table."""
-
-    def __init__(self, optimizers: list[Adam], parts: list[Indices]) -> None:
-        device = optimizers[0].weights.device
-        self._optimizers = optimizers
-        self._rows, self._places = (
-            torch.from_numpy(ids).to(device) for ids in np.unique(np.concatenate(parts), return_inverse=True)
-        )
-        self.parts = [
-            [table.weights.detach().index_select(0, ids).requires_grad_() for table in optimizers]
-            for ids in (torch.from_numpy(part).to(device) for part in parts)
-        ]
-
-    def update(self) -> None:
-        for table, copies in zip(self._optimizers, zip(*self.parts, strict=True), strict=True):
-            each = torch.cat([torch.zeros_like(rows) if rows.grad is None else rows.grad for rows in copies])
-            summed = each.new_zeros(len(self._rows), each.shape[1]).index_add_(0, self._places, each)
-            table.update_rows(self._rows, summed)

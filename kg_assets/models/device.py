@@ -30,7 +30,7 @@ def cuda_devices() -> int:
     return torch.cuda.device_count()
 
 
-def shrinking(work: Callable[[int], T]) -> T:
+def shrinking(work: Callable[[int], T], *, table: str = "training") -> T:
     """Call `work` with what to divide its block by: 1, and then twice as much each time memory runs out."""
     for halvings in range(_MOST_HALVINGS + 1):
         with suppress(torch.OutOfMemoryError):
@@ -38,5 +38,5 @@ def shrinking(work: Callable[[int], T]) -> T:
         torch.cuda.empty_cache()
     raise UserError(
         "The GPU runs out of memory even on the smallest block. "
-        "Lower 'dimension' under [training.overrides.all], or set KG_ASSETS_DEVICE to cpu."
+        f"Lower 'dimension' under [{table}.overrides.all], or set KG_ASSETS_DEVICE to cpu."
     )

@@ -12,11 +12,10 @@ from pykeen.triples import CoreTriplesFactory, TriplesFactory
 from kg_assets.errors import UserError
 from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.architectures import ARCHITECTURES
-from kg_assets.models.trained import Params, TrainedModel
+from kg_assets.models.trained import Params, Stored, TrainedModel
 from kg_assets.scores import Indices, Tensors
 from kg_assets.settings.training import PAPER_MODELS
 
-_NEED_INVERSES = ("compgcn", "nodepiece")
 _TRIPLES = "training_triples"
 
 # It advises inverse triples at every construction, and the paper's method has none.
@@ -33,9 +32,12 @@ def triples_of(graph: KnownGraph, relations: Sequence[str]) -> Indices:
     return graph.edges.select("head", numbered, "tail").to_numpy(order="c").astype(np.int64)
 
 
-def numbered_factory(model: str, triples: Indices, *, nodes: int, relations: int) -> CoreTriplesFactory:
+def numbered_factory(params: Params, triples: Indices, *, nodes: int, relations: int) -> CoreTriplesFactory:
     return CoreTriplesFactory(
-        torch.tensor(triples), nodes, relations, create_inverse_triples=model in _NEED_INVERSES
+        torch.from_numpy(np.require(triples, requirements="W")),
+        nodes,
+        relations,
+        create_inverse_triples=params.has_inverses,
     )
 
 
@@ -50,7 +52,7 @@ def new_model(params: Params, factory: CoreTriplesFactory) -> Model:
     except (ValueError, TypeError, ImportError, RuntimeError) as error:
         raise UserError(
             f"PyKEEN cannot build {params.model} with dimension {params.dimension} for this graph: {error} "
-            f"Change 'dimension' under [training.overrides.{params.model}], or leave the model out."
+            f"Change 'dimension' under [{params.table}.overrides.{params.model}], or leave the model out."
         ) from error
 
 
@@ -61,12 +63,12 @@ def weights_of(model: Model, params: Params, triples: Indices) -> Tensors:
     return weights if params.model in PAPER_MODELS else weights | {_TRIPLES: triples}
 
 
-def restore(trained: TrainedModel) -> Model:
+def restore(trained: Stored) -> Model:
     """The trained model on the CPU, in evaluation mode."""
     state = {name: torch.tensor(value) for name, value in trained.weights.items()}
     triples = state.pop(_TRIPLES, torch.empty(0, 3, dtype=torch.long)).numpy()
     factory = numbered_factory(
-        trained.model, triples, nodes=len(trained.nodes), relations=len(trained.relations)
+        trained.params, triples, nodes=len(trained.nodes), relations=len(trained.relations)
     )
     model = new_model(trained.params, factory)
     model.load_state_dict(state)
@@ -75,12 +77,22 @@ def restore(trained: TrainedModel) -> Model:
 
 def to_pykeen(trained: TrainedModel, graph: KnownGraph) -> tuple[Model, TriplesFactory]:
     """The model, and the graph's edges labelled with its ids, as `pykeen.predict` takes them."""
-    if not graph.nodes["id"].equals(trained.nodes["id"]) or relations_of(graph) != trained.relations:
-        raise UserError(f"This {trained.model} model was trained on another graph. Run the graph again.")
+    relations = relations_of(graph)
+    return with_labels(trained, graph.nodes, relations, triples_of(graph, relations))
+
+
+def with_labels(
+    trained: Stored, nodes: pl.DataFrame, relations: list[str], triples: Indices
+) -> tuple[Model, TriplesFactory]:
+    """The model and these edges, which must be numbered as the model is."""
+    if not nodes["id"].equals(trained.nodes["id"]) or relations != trained.relations:
+        raise UserError(
+            f"This {trained.params.model} model was trained on another graph. Run the graph again."
+        )
     factory = TriplesFactory(
-        torch.from_numpy(triples_of(graph, trained.relations)),
-        entity_to_id={node: number for number, node in enumerate(trained.nodes["id"])},
-        relation_to_id={relation: number for number, relation in enumerate(trained.relations)},
-        create_inverse_triples=trained.model in _NEED_INVERSES,
+        torch.tensor(triples),
+        entity_to_id={node: number for number, node in enumerate(nodes["id"])},
+        relation_to_id={relation: number for number, relation in enumerate(relations)},
+        create_inverse_triples=trained.params.has_inverses,
     )
     return restore(trained), factory

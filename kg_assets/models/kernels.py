@@ -1,7 +1,7 @@
 """Ways to score every head against every tail, once a relation has transformed both."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -29,6 +29,24 @@ class Sides:
             return self.left @ self.right.T
         return _biased_product(self.left, self.right, torch.zeros_like(self.left[:, :1]), self.tail_bias)
 
+    def pairs(self, heads: Tensor) -> Tensor:
+        """The score of each tail with one head, whose place `heads` gives. shape: (tails,)"""
+        scores = self._compare(self.left.index_select(0, heads), heads)
+        if self.head_bias is not None:
+            scores = scores + self.head_bias[:, 0].index_select(0, heads)
+        return scores if self.tail_bias is None else scores + self.tail_bias[:, 0]
+
+    def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
+        return (left * self.right).sum(dim=1)
+
+    def split_tails(self, count: int) -> tuple[Self, Self]:
+        """The same heads with the first `count` tails, and with the rest."""
+        sizes = [count, len(self.right) - count]
+        rights = torch.split(self.right, sizes)
+        biases = (None, None) if self.tail_bias is None else torch.split(self.tail_bias, sizes)
+        first, rest = (replace(self, right=r, tail_bias=b) for r, b in zip(rights, biases, strict=True))
+        return first, rest
+
 
 class SquaredDistances(Sides):
     """A block whose scores are the biases less the squared Euclidean distance."""
@@ -40,13 +58,40 @@ class SquaredDistances(Sides):
         )
         return _biased_product(2 * self.left, self.right, head, tail)
 
+    def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
+        gap = left - self.right
+        return -(gap * gap).sum(dim=1)
+
 
 class Distances(SquaredDistances):
     """A block whose scores are negative Euclidean distances."""
 
     def scores(self) -> Tensor:
-        scores: Tensor = _NegativeRoot.apply(super().scores())  # type: ignore[no-untyped-call]
-        return scores
+        return _negative_root(super().scores())
+
+    def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
+        return _negative_root(super()._compare(left, heads))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlaneDistances(SquaredDistances):
+    """Negative distances to the tails once these are projected on a plane, of which each head has its own."""
+
+    normals: Tensor
+    """Of unit length, shape: (heads, width)"""
+
+    def scores(self) -> Tensor:
+        heights = self.normals @ self.right.T
+        return _negative_root(torch.addcmul(super().scores(), heights, heights - self._twice_own()[:, None]))
+
+    def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
+        heights = (self.normals.index_select(0, heads) * self.right).sum(dim=1)
+        own = self._twice_own().index_select(0, heads)
+        return _negative_root(torch.addcmul(super()._compare(left, heads), heights, heights - own))
+
+    def _twice_own(self) -> Tensor:
+        """Twice each head's height above its plane."""
+        return 2 * (self.left * self.normals).sum(dim=1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,11 +108,19 @@ class HiddenLayer(Sides):
         maxima: Tensor = _SignedMaxima.apply(self.left, -self.right.T.contiguous(), self.signs)  # type: ignore[no-untyped-call]
         return maxima + (self.right @ self.signs + self.bias)
 
+    def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
+        return (left + self.right).relu() @ self.signs + self.bias
+
 
 def _biased_product(left: Tensor, right: Tensor, head_bias: Tensor, tail_bias: Tensor) -> Tensor:
     """Two more columns in the product cost far less than two more passes over its result."""
     left = torch.cat([left, head_bias, torch.ones_like(head_bias)], dim=1)
     return left @ torch.cat([right, torch.ones_like(tail_bias), tail_bias], dim=1).T
+
+
+def _negative_root(negative_squares: Tensor) -> Tensor:
+    scores: Tensor = _NegativeRoot.apply(negative_squares)  # type: ignore[no-untyped-call]
+    return scores
 
 
 class _NegativeRoot(torch.autograd.Function):

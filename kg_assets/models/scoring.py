@@ -16,14 +16,14 @@ from kg_assets.scores import Indices, Matrix
 
 _BLOCK_CELLS = 2**21
 # PyKEEN's own scoring holds a vector, or for some models a matrix, for every pair.
-_PYKEEN_CELLS = 2**13
+PYKEEN_CELLS = 2**13
 
 
 class DivergedError(UserError):
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, *, table: str = "training") -> None:
         super().__init__(
             f"{model} gave scores that are NaN or infinite. "
-            f"Lower 'learning_rate' under [training.overrides.{model}], or leave the model out."
+            f"Lower 'learning_rate' under [{table}.overrides.{model}], or leave the model out."
         )
 
 
@@ -40,7 +40,9 @@ def score_matrix(trained: TrainedModel, *, device: str) -> Matrix:
 
 def score_block(model: Model, params: Params, *, heads: Indices, relation: int, tails: Indices) -> Matrix:
     """shape: (heads, tails)"""
-    return shrinking(lambda divisor: _score_in_parts(model, params, heads, relation, tails, divisor))
+    return shrinking(
+        lambda divisor: _score_in_parts(model, params, heads, relation, tails, divisor), table=params.table
+    )
 
 
 @torch.no_grad()
@@ -49,7 +51,7 @@ def _score_in_parts(
 ) -> Matrix:
     model.eval()
     in_blocks = params.recipe == "block"
-    rows = max(1, (_BLOCK_CELLS if in_blocks else _PYKEEN_CELLS) // divisor // len(tails))
+    rows = max(1, (_BLOCK_CELLS if in_blocks else PYKEEN_CELLS) // divisor // len(tails))
     head_ids, tail_ids = (torch.tensor(nodes, device=model.device) for nodes in (heads, tails))
     scores = np.empty((len(heads), len(tails)), dtype=np.float32)
     for start in range(0, len(heads), rows):
@@ -62,7 +64,7 @@ def _score_in_parts(
             )
         scores[start : start + rows] = block.cpu().numpy()
         if not np.isfinite(scores[start : start + rows]).all():
-            raise DivergedError(params.model)
+            raise DivergedError(params.model, table=params.table)
     return scores
 
 

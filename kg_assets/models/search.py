@@ -11,8 +11,9 @@ from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.defaults import Range
 from kg_assets.models.device import shrinking
 from kg_assets.models.scoring import DivergedError
+from kg_assets.models.stopping import Check, best_of
 from kg_assets.models.trained import Params, Trial
-from kg_assets.models.training import Check, Training, best_of
+from kg_assets.models.training import Training
 from kg_assets.scores import Pairs
 
 _STATES = {"complete": TrialState.COMPLETE, "pruned": TrialState.PRUNED, "failed": TrialState.FAIL}
@@ -41,7 +42,7 @@ def next_trial(
         curve = []
         for check in Training(graph, params, device=device, divisor=divisor).checks(valid):
             curve.append(check)
-            asked.report(check.valid_ap or 0, check.step)
+            asked.report(check.score or 0, check.step)
             if check.step < params.steps and asked.should_prune():
                 return curve, True
         return curve, False
@@ -55,9 +56,9 @@ def next_trial(
         params,
         "pruned" if pruned else "complete",
         best_step=best.step,
-        valid_ap=best.valid_ap,
-        valid_precision_at_100=best.valid_precision_at_100,
-        curve={check.step: check.valid_ap or 0 for check in curve},
+        valid_ap=best.score,
+        valid_precision_at_100=best.precision_at_100,
+        curve={check.step: check.score or 0 for check in curve},
     )
 
 

@@ -1,7 +1,7 @@
 """What tuning and training store. Reading it needs neither torch nor PyKEEN."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal, Protocol
 
 import polars as pl
 
@@ -13,6 +13,9 @@ from kg_assets.settings.training import Recipe
 class Params:
     """All that decides how one model trains. `Overrides` describes the fields that users can set."""
 
+    table: ClassVar[str] = "training"
+    """The table of a settings file that messages send the user to."""
+
     model: str
     recipe: Recipe
     seed: int
@@ -22,6 +25,24 @@ class Params:
     batch_size: int
     penalty: float = 0.0
     side_weight: float = 1.0
+
+    @property
+    def has_inverses(self) -> bool:
+        """Whether each relation has a second row of weights, with which heads are found as tails."""
+        return self.model in ("compgcn", "nodepiece")
+
+
+class Stored(Protocol):
+    """What a PyKEEN model is restored from."""
+
+    @property
+    def params(self) -> Params: ...
+    @property
+    def weights(self) -> Tensors: ...
+    @property
+    def nodes(self) -> pl.DataFrame: ...
+    @property
+    def relations(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)

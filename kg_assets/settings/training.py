@@ -1,6 +1,7 @@
 """The `[training]` table: which models to train, and how."""
 
 import re
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
@@ -47,22 +48,45 @@ Models: TypeAlias = Annotated[
 ]
 
 
-class Overrides(Section):
+Dimension: TypeAlias = Annotated[int, Field(ge=4, le=4096)]
+BatchSize: TypeAlias = Annotated[int, Field(ge=2, le=8192)]
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class OverridesTable(Section):
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)
+
+
+def overrides_for(name: str, overrides: Mapping[str, OverridesTable]) -> dict[str, Any]:
+    """The model's own values, over those for every model."""
+    shared, own = (overrides.get(key, OverridesTable()).given() for key in (EVERY_MODEL, name))
+    return shared | own
+
+
+def check_overridden(names: Iterable[str], *, models: Iterable[str]) -> None:
+    """Refuse overrides that no model would use."""
+    known = [*models, *PAPER_MODELS, EVERY_MODEL]
+    for name in names:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
+            remedy = f"Did you mean '{close[0]}'?" if close else "Add it to 'models', or remove them."
+            raise ValueError(f"there are overrides for '{name}', which is not in 'models'. {remedy}")
+
+
+class Overrides(OverridesTable):
     """Values that replace a model's defaults. The search leaves them as they are."""
 
-    dimension: Annotated[int, Field(ge=4, le=4096)] | None = None
+    dimension: Dimension | None = None
     steps: PositiveInt | None = None
     """The most steps to train for. In PyKEEN's training loop a step is an epoch."""
     learning_rate: PositiveFloat | None = None
-    batch_size: Annotated[int, Field(ge=2, le=8192)] | None = None
+    batch_size: BatchSize | None = None
     """Edges in a batch. In block training this applies to the edges outside the target relation."""
     penalty: NonNegativeFloat | None = None
     """Block training only: the strength of the L2 penalty."""
     side_weight: NonNegativeFloat | None = None
     """Block training only: how much an edge outside the target relation counts."""
-
-    def given(self) -> dict[str, Any]:
-        return self.model_dump(exclude_none=True)
 
 
 class ModelSettings(Section):
@@ -79,7 +103,7 @@ class TrainingSettings(Section):
     models: Models = PAPER_MODELS
     trials: NonNegativeInt = 0
     """Settings to try for each model. With 0, the defaults follow the graph's size and density."""
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
     recipe: Recipe = "block"
     """`paper` is the paper's recipe in PyKEEN's training loop, which models outside the ten always use."""
     overrides: dict[ModelName, Overrides] = Field(default_factory=dict)
@@ -87,19 +111,13 @@ class TrainingSettings(Section):
 
     @model_validator(mode="after")
     def _overrides_name_models(self) -> Self:
-        known = [*self.models, *PAPER_MODELS, EVERY_MODEL]
-        for name in self.overrides:
-            if name not in known:
-                close = get_close_matches(name, known, n=1)
-                remedy = f"Did you mean '{close[0]}'?" if close else "Add it to 'models', or remove them."
-                raise ValueError(f"there are overrides for '{name}', which is not in 'models'. {remedy}")
+        check_overridden(self.overrides, models=self.models)
         return self
 
     def for_model(self, name: str) -> ModelSettings:
         recipe = self.recipe if name in PAPER_MODELS else "paper"
-        shared, own = (self.overrides.get(key, Overrides()).given() for key in (EVERY_MODEL, name))
         unused = {"penalty": None, "side_weight": None} if recipe == "paper" else {}
-        overrides = Overrides(**shared | own | unused)
+        overrides = Overrides(**overrides_for(name, self.overrides) | unused)
         return ModelSettings(
             model=name, recipe=recipe, trials=self.trials, seed=self.seed, overrides=overrides
         )

@@ -1,0 +1,108 @@
+"""The batches that a step learns from: questions with some of their answers, and shared wrong answers.
+
+A question is an anchor node and a relation or its inverse. Each edge answers two.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kg_assets.models.batches import Floats
+from kg_assets.scores import Indices
+
+# Answers that share one row of scores against the negatives, which is most of a step's cost.
+ANSWERS = 4
+_DEGREE_POWER = 0.5
+MASK = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    anchors: Indices
+    """shape: (questions,)"""
+    relations: Indices
+    """Sorted rows of the relation tables, shape: (questions,)"""
+    totals: Indices
+    """How many answers each question has in the whole graph, shape: (questions,)"""
+    answers: Indices
+    askers: Indices
+    """The place of each answer's question, shape: (answers,)"""
+    negatives: Indices
+    log_weights: Floats
+    """The logarithm of how many nodes each negative stands for, shape: (negatives,)"""
+    known: Indices
+    """The positions in the flattened questions x negatives that are edges after all."""
+
+
+class Questions:
+    """Every edge in both directions, in bundles of a question and at most `ANSWERS` of its answers."""
+
+    def __init__(self, triples: Indices, *, nodes: int, size: int, negatives: int, seed: int) -> None:
+        """A batch has about `size` bundles."""
+        self._nodes, self._seed, self._negatives = nodes, seed, negatives
+        heads, relations, tails = triples.T
+        # Answers are bundled in a random order of the nodes, which does not depend on the order of the rows.
+        shuffled = np.random.default_rng(seed).permutation(nodes)
+        places = np.argsort(shuffled)
+        keys = np.concatenate([2 * relations * nodes + heads, (2 * relations + 1) * nodes + tails])
+        keys = np.sort(keys * nodes + places[np.concatenate([tails, heads])])
+        self._answers = shuffled[keys % nodes]
+        self._questions, self._first, self._totals = np.unique(
+            keys // nodes, return_index=True, return_counts=True
+        )
+        self._askers, parts = _runs(-(-self._totals // ANSWERS))
+        self._starts = np.append(self._first[self._askers] + ANSWERS * parts, len(keys))
+        self.batches = -(-len(self._askers) // size)
+        """In one pass."""
+        self._order = (-1, self._askers)
+
+        chances = (np.bincount(self._answers, minlength=nodes) + 1.0) ** _DEGREE_POWER
+        self._chances = chances / chances.sum()
+        self._bounds = self._chances.cumsum()[:-1]
+        self._columns = np.full(nodes, -1)
+
+    def batch(self, step: int) -> Batch:
+        """The same for the same step, whatever was drawn before."""
+        passes, part = divmod(step, self.batches)
+        if self._order[0] != passes:
+            self._order = (
+                passes,
+                np.random.default_rng([self._seed, 0, passes]).permutation(len(self._askers)),
+            )
+        bundles = np.sort(self._order[1][part :: self.batches])
+        questions = self._askers[bundles]
+        relations, anchors = np.divmod(self._questions[questions], self._nodes)
+        askers, places = _runs(self._starts[bundles + 1] - self._starts[bundles])
+        negatives, log_weights = self._draw(np.random.default_rng([self._seed, 1, step]))
+        return Batch(
+            anchors=anchors,
+            relations=relations,
+            totals=self._totals[questions],
+            answers=self._answers[self._starts[bundles][askers] + places],
+            askers=askers,
+            negatives=negatives,
+            log_weights=log_weights,
+            known=self._known(questions, negatives),
+        )
+
+    def _draw(self, random: np.random.Generator) -> tuple[Indices, Floats]:
+        """Every node, or evenly spaced draws, so that each type of node has its share in every step."""
+        if self._nodes <= self._negatives:
+            return np.arange(self._nodes), np.zeros(self._nodes, dtype=np.float32)
+        marks = (np.arange(self._negatives) + random.random(self._negatives)) / self._negatives
+        nodes, counts = np.unique(np.searchsorted(self._bounds, marks), return_counts=True)
+        return nodes, np.log(counts / (self._negatives * self._chances[nodes])).astype(np.float32)
+
+    def _known(self, questions: Indices, negatives: Indices) -> Indices:
+        rows, places = _runs(np.minimum(self._totals[questions], MASK))
+        self._columns[negatives] = np.arange(len(negatives))
+        columns = self._columns[self._answers[self._first[questions][rows] + places]]
+        self._columns[negatives] = -1
+        cells: Indices = (rows * len(negatives) + columns)[columns >= 0]
+        return cells
+
+
+def _runs(lengths: Indices) -> tuple[Indices, Indices]:
+    """For runs of these lengths laid end to end, each element's run and its place in that run."""
+    runs = np.repeat(np.arange(len(lengths)), lengths)
+    return runs, np.arange(len(runs)) - (lengths.cumsum() - lengths)[runs]
