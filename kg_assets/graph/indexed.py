@@ -44,11 +44,12 @@ class Splits:
     n_drugs: int
     n_diseases: int
     target: str
-    by: Literal["random", "disease", "drug", "given"]
+    by: Literal["random", "disease", "drug", "given", "time"]
     train: pl.DataFrame
     valid: pl.DataFrame
     test: pl.DataFrame
     annotations: pl.DataFrame
+    """In a split by time, a further column says which of them the newer release has `added`."""
     dropped: dict[str, int] = field(compare=False)
     """How many held-out edges were left out, by reason."""
 
@@ -64,6 +65,8 @@ class Splits:
         edges = pl.concat(map(self.edges, SPLIT_NAMES[:end])).sort("head", "relation", "tail")
         # An annotation that restates a held-out pair, as an inverse relation does, would single it out.
         annotations = self.annotations
+        if self.by == "time":
+            annotations = annotations.filter(~pl.col("added") | (through == "test")).drop("added")
         for later in SPLIT_NAMES[end:]:
             annotations = annotations.join(
                 self.edges(later), on=["head", "tail"], how="anti", maintain_order="left"

@@ -9,6 +9,7 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.limits import MAX_PAIRS
+from kg_assets.graph.releases import compare_releases
 from kg_assets.graph.rows import TypedRows, at, turned, type_rows, written_as
 from kg_assets.graph.target import Sides, find_sides
 from kg_assets.graph.typed import EDGE, UNTYPED, Graph, RawGraph
@@ -48,7 +49,13 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
     target = _target_name(typed, settings)
     _check_named_relations(typed, settings)
     is_target = pl.col("relation") == target
-    sides = find_sides(typed.nodes, typed.rows.filter(is_target), settings)
+    # The newer release decides nothing about the graph, or its drugs and diseases would stand out.
+    by_time = "older" in raw.triples
+    decides = pl.col("part") == 0 if by_time else pl.lit(True)
+    targets = typed.rows.filter(is_target & decides)
+    if targets.is_empty():
+        raise UserError(f"The older release has no '{target}' edge to learn from. Give a later one.")
+    sides = find_sides(typed.nodes, targets, settings)
     side = sides.types.replace_strict(
         {sides.drug_type: _DRUG, sides.disease_type: _DISEASE}, default=_OTHER, return_dtype=pl.Int8
     )
@@ -56,6 +63,10 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
     is_pair = (head - tail).abs() == _DISEASE - _DRUG
 
     sieve = _Sieve(typed.rows)
+    if "negatives" in raw.negatives:
+        denied = _denials(raw.negatives["negatives"], typed, target).filter(is_pair)
+        denied = denied.with_columns(part=pl.lit(by_time, pl.UInt8))
+        sieve.rows = pl.concat([sieve.rows, denied], how="diagonal")
     if settings.relations:
         # Every drug-disease edge stays, or a contraindication could be predicted as new.
         sieve.drop(
@@ -72,10 +83,13 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
     backwards = (head > tail) | ((head == tail) & (pl.col("head") > pl.col("tail")))
     rows = turned(sieve.rows, where=backwards if settings.undirected else backwards & is_pair)
     sieve.keep(rows.select(*EDGE, "part").unique(), "repeated edges")
-    sieve.rows = sieve.rows.with_columns(annotation=is_pair & ~is_target)
-    if len(raw.triples) > 1:
+    if by_time:
+        sieve.rows = compare_releases(sieve.rows)
+        sieve.drop(~decides & ~is_pair, "edges that the newer release adds, other than drug-disease pairs")
+    elif len(raw.triples) > 1:
         sieve.keep(sieve.rows.sort("part").unique([*EDGE], keep="first"), IN_EARLIER_SPLIT)
-    _prune(sieve, is_target, side, settings)
+    sieve.rows = sieve.rows.with_columns(annotation=is_pair & ~is_target)
+    _prune(sieve, is_target, side, settings, decides=decides)
 
     trains = (pl.col("part") == 0) & ~pl.col("annotation")
     unknown = ~sieve.among("head", trains) | ~sieve.among("tail", trains)
@@ -84,6 +98,11 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
     if sieve.rows.filter(is_target).is_empty():
         steps = "; ".join(f"{count:,} {reason}" for reason, count in sieve.dropped.items())
         raise UserError(f"No '{target}' edge is left after dropping: {steps}. Check the [graph] settings.")
+    if by_time and sieve.rows.filter(is_target & ~decides).is_empty():
+        raise UserError(
+            f"The newer release adds no '{target}' edge between drugs and diseases of the older one, so "
+            "there is nothing to test. Check that the two files are the right way round."
+        )
     return _numbered(sieve, typed.nodes, sides, target, raw.extra_tests)
 
 
@@ -98,8 +117,20 @@ def _target_name(typed: TypedRows, settings: GraphSettings) -> str:
     more = f" and {len(present) - 40:,} more" if len(present) > 40 else ""
     raise UserError(
         f"No edge has the target relation '{settings.target}'. The relations are: {', '.join(present[:40])}"
-        f"{more}. Name the one that joins drugs to diseases with --target, or as 'target' under [graph]."
+        f"{more}. Name the one that joins drugs to diseases with --target, or as 'target' under [graph]. "
+        "If there is none, add the graph with --no-target, for `kg-assets benchmark`."
     )
+
+
+def _denials(negatives: pl.DataFrame, typed: TypedRows, target: str) -> pl.DataFrame:
+    """The target's true negatives, as a relation of their own. As annotations, they are not predicted."""
+    spellings = typed.rows.filter(relation=target)["written"].unique().cast(pl.String)
+    rows = negatives.cast(pl.String).filter(pl.col("relation").str.to_lowercase().is_in(spellings.implode()))
+    ids = typed.nodes["id"]
+    return rows.select(
+        pl.col(_ENDS).replace_strict(ids, range(len(ids)), default=None, return_dtype=pl.UInt32),
+        relation=pl.lit(f"not {target}", pl.Categorical),
+    ).drop_nulls()
 
 
 def _check_named_relations(typed: TypedRows, settings: GraphSettings) -> None:
@@ -127,13 +158,17 @@ def _unwanted_types(sides: Sides, settings: GraphSettings) -> list[str]:
     return [kind for kind in others if kind.lower() not in wanted]
 
 
-def _prune(sieve: _Sieve, is_target: pl.Expr, side: pl.Series, settings: GraphSettings) -> None:
+def _prune(
+    sieve: _Sieve, is_target: pl.Expr, side: pl.Series, settings: GraphSettings, *, decides: pl.Expr
+) -> None:
     if "unlinked" in settings.prune:
         to_other = pl.any_horizontal(at(end, side) == _OTHER for end in _ENDS)
         linked = pl.all_horizontal(sieve.among(end, to_other) for end in _ENDS)
         sieve.drop(is_target & ~linked, "target edges of a drug or disease with no protein edge")
     if "untreated" in settings.prune:
-        idle = pl.any_horizontal((at(end, side) != _OTHER) & ~sieve.among(end, is_target) for end in _ENDS)
+        idle = pl.any_horizontal(
+            (at(end, side) != _OTHER) & ~sieve.among(end, is_target & decides) for end in _ENDS
+        )
         sieve.drop(idle, "edges of a drug or disease with no target edge")
 
 
@@ -159,6 +194,9 @@ def _numbered(
     rows = rows.cast({"relation": pl.String})
     edges = rows.filter(~pl.col("annotation"))
     split = pl.lit(pl.Series(SPLIT_NAMES)).gather(pl.col("part")).alias("split")
+    given = edges.filter(pl.col("part") > 0).select(*EDGE, split)
+    if "change" in rows.columns:
+        given = rows.select(*EDGE, split="change").drop_nulls()
     ids = kept["id"]
     tests, unknown = _positions(extra_tests, ids[:n_drugs], ids[n_drugs : n_drugs + n_diseases])
     return Graph(
@@ -168,7 +206,7 @@ def _numbered(
         target=target,
         edges=edges.select(EDGE),
         annotations=rows.filter("annotation").select(EDGE),
-        given=edges.filter(pl.col("part") > 0).select(*EDGE, split),
+        given=given,
         extra_tests=tests,
         dropped=sieve.dropped | unknown,
         given_dropped={key: n for key, n in sieve.dropped.items() if key in (IN_EARLIER_SPLIT, NOT_IN_TRAIN)},

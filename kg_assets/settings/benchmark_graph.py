@@ -20,7 +20,7 @@ class RelationSettings(Section):
 
 
 class ArchiveMembers(Section):
-    """A published split inside the zip archive of `source.edges`, by paths from the folder of its `member`."""
+    """A published split in the zip archive of `source.edges`, by paths from the folder of its `member`."""
 
     train: str
     valid: str

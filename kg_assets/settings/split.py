@@ -9,7 +9,7 @@ from kg_assets.settings.section import Section
 
 class SplitSettings(Section):
     by: Literal["random", "disease", "drug", "given", "time"] | None = None
-    """By default `given` for a graph with split files, `time` for one with an older release, and `random` for any other."""
+    """By default `given` with split files, `time` with an older release, and otherwise `random`."""
     seed: NonNegativeInt = 0
     valid: Annotated[float, Field(gt=0, lt=1)] = 0.1
     test: Annotated[float, Field(gt=0, lt=1)] = 0.1

@@ -22,10 +22,11 @@ ALWAYS_LISTED = ("demo", "openbiolink", "biokg")
 _NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9_-])?")
 
 _DISPLACES = {
-    "url": ("path", "save_as"),
+    "url": ("path", "package", "save_as"),
+    "path": ("package",),
     "track": ("sha256",),
-    "edges": ("train", "valid", "test", "synthetic"),
-    "train": ("edges", "synthetic"),
+    "edges": ("train", "valid", "test", "valid_negatives", "test_negatives", "synthetic", "build"),
+    "train": ("edges", "older", "synthetic", "build"),
     "count": ("percentile",),
     "percentile": ("count",),
 }

@@ -91,3 +91,20 @@ def test_an_extra_test_is_read_as_positions_and_its_unknown_ids_are_counted(fold
     graph = load_graph(fetch_sources(settings, folder), settings)
     assert graph.extra_tests.rows() == [("trials", 1, 3)]
     assert graph.dropped == {"pairs of the extra test 'trials' with an unknown id": 2}
+
+
+def test_a_graph_with_no_target_is_checked_through_its_benchmark_split(folder, write):
+    files = {"edges": write([(head, "knows", tail) for head, _, tail in ROWS] + ROWS[:5])}
+    with pytest.raises(UserError, match="--no-target"):
+        add_graph(folder, "mine", files, target="cures")
+    added = add_graph(folder, "mine", files, target="", seed=100)
+    assert (added.graph, added.splits.relations) == (None, ["knows", "treats"])
+    assert load_settings(folder, "mine").benchmark.split.seed == 100
+    assert add_graph(folder, "mine", files).graph is None
+
+
+def test_an_older_release_splits_by_time_until_the_graph_is_added_without_it(folder, write):
+    add_graph(folder, "mine", {"edges": write(ROWS)}, split="random", seed=100)
+    added = add_graph(folder, "mine", {"edges": write(ROWS), "older": write(ROWS[1:], "old.tsv")})
+    assert (added.splits.by, len(added.splits.test)) == ("time", 1)
+    assert add_graph(folder, "mine", {"edges": write(ROWS)}).splits.by == "random"

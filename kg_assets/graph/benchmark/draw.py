@@ -1,6 +1,5 @@
 """Draw held-out edges at random, so that every node and relation keeps an edge in train."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from kg_assets.errors import UserError
 from kg_assets.graph.benchmark.implications import Implications
+from kg_assets.graph.split import fewest_to_split
 from kg_assets.scores import Indices
 from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings
 
@@ -31,8 +31,7 @@ def draw_parts(
     """
     test_share = 0 if by == "time" else settings.test
     valid_share = (1 - test_share) * (1 / settings.folds if by == "k-fold" else settings.valid)
-    shares = (test_share, valid_share, 1 - test_share - valid_share)
-    needed = math.ceil(round(1 / min(share for share in shares if share), 6))
+    needed = fewest_to_split(test_share, valid_share)
     if len(edges) < needed:
         which = "older release" if by == "time" else "graph"
         raise UserError(

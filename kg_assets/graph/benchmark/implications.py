@@ -44,7 +44,7 @@ class Implications:
         self._clues = [_clues(name, into, numbers) for name in relations]
 
     def leaks(self, triples: Triples, known: Indices) -> Indices:
-        """For each edge, the most direct way to read it off the sorted keys, for `leak_name`; or `NO_LEAK`."""
+        """The most direct way to read each edge off the sorted keys, for `leak_name`; or `NO_LEAK`."""
         found = np.full(len(triples), NO_LEAK)
         for relation, rows in _by_relation(triples):
             for clue in self._clues[relation]:
@@ -65,7 +65,7 @@ class Implications:
         return distinct(self.keys.of(triples), *(twins for _, twins, _ in self._twins(triples)))
 
     def twins_among(self, triples: Triples) -> Indices:
-        """As `leaks`, for the mirror image or inverse that each of these sorted edges has among the others."""
+        """As `leaks`, for the mirror image or inverse that each of these sorted edges has among them."""
         keys, found = self.keys.of(triples), np.full(len(triples), NO_LEAK)
         for rows, twins, clue in self._twins(triples):
             found[rows[among(twins, keys) & (twins != keys[rows]) & (found[rows] == NO_LEAK)]] = clue.leak

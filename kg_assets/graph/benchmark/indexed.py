@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kg_assets.graph.indexed import SplitName
+from kg_assets.graph.indexed import SPLIT_NAMES, SplitName
 from kg_assets.graph.typed import EDGE
 
 Triples: TypeAlias = NDArray[np.int64]
@@ -25,7 +25,7 @@ class TrainingGraph:
 
 @dataclass(frozen=True, order=True)
 class RelationLink:
-    """An edge of `source` implies the reverse edge of `implied`, and for a super-relation either direction."""
+    """An edge of `source` implies the reverse edge of `implied`, or both for a super-relation."""
 
     kind: str
     """`reverse`, `inverse` or `super-relation`."""
@@ -40,7 +40,7 @@ class BenchmarkSplits:
     """A table of edges has `head`, `relation` and `tail` (UInt32), and is distinct and sorted."""
 
     nodes: pl.DataFrame
-    """`id`, `name`, `type` (never null) of every node in train, sorted by type and id. Its row is its number."""
+    """`id`, `name`, `type` (never null) of every node in train, by type and id. Its row is its number."""
     relations: list[str]
     """Sorted. A relation's place is its number."""
     by: str
@@ -48,13 +48,17 @@ class BenchmarkSplits:
     valid: pl.DataFrame
     test: pl.DataFrame
     also_true: pl.DataFrame
-    """Edges in no split that are known to hold, such as the leaks that were removed. Ranks filter them out."""
+    """True edges in no split: removed leaks, and mirror images that the files lack. Ranks filter them out."""
     negatives: pl.DataFrame
-    """Edges, with the `split` that each is for (valid or test), and whether it is `sampled` or the source's."""
+    """Edges, with the `split` that each is for (valid or test), and whether it was `sampled`."""
     leakage: pl.DataFrame
     """`split`, `relation` (by name), `kind`, `edges`, and whether the leak was `removed` or left as it is."""
     vanished: pl.DataFrame
     """`head`, `relation` and `tail` as text: the edges of an older release that the newer one lacks."""
+    unranked: pl.DataFrame = field(
+        default_factory=lambda: pl.DataFrame(schema=dict.fromkeys(EDGE, pl.String))
+    )
+    """As text: the test edges between known nodes whose relation is not in train, so that no model has it."""
     links: list[RelationLink] = field(default_factory=list)
     dropped: dict[str, int] = field(compare=False)
     """How many rows were left out, by reason."""
@@ -64,6 +68,14 @@ class BenchmarkSplits:
 
     def triples(self, split: SplitName) -> Triples:
         return as_triples(self.edges(split))
+
+    def edge_counts(self) -> pl.DataFrame:
+        """`relation`, and its number of edges in `train`, `valid` and `test`."""
+        size = len(self.relations)
+        counts = {
+            name: np.bincount(self.edges(name)["relation"].to_numpy(), minlength=size) for name in SPLIT_NAMES
+        }
+        return pl.DataFrame({"relation": self.relations, **counts})
 
     @property
     def training(self) -> TrainingGraph:

@@ -85,6 +85,8 @@ def split_whole_graph(
     # A published split is ranked as its leaderboard ranks it, which filters the three files and no more.
     true = known[:0] if by == "given" else rules.with_twins(keys.triples(known))
     also_true = keys.triples(true[~among(true, distinct(parts.train, *map(keys.of, held_out.values())))])
+    tested = keys.triples(parts.test)
+    unranked = tested[trained.nodes[tested[:, ::2]].all(axis=1) & ~trained.relations[tested[:, 1]]]
     return BenchmarkSplits(
         nodes=graph.nodes.filter(trained.nodes),
         relations=[name for name, kept in zip(graph.relations, trained.relations, strict=True) if kept],
@@ -96,6 +98,7 @@ def split_whole_graph(
         negatives=trained.renumbered(negatives),
         leakage=pl.DataFrame(leakage, _LEAKAGE, orient="row").with_columns(removed=pl.lit(by != "given")),
         vanished=by_name(as_table(keys.triples(vanished)), graph.nodes, graph.relations).sort(EDGE),
+        unranked=by_name(as_table(unranked), graph.nodes, graph.relations).sort(EDGE),
         links=links,
         dropped=dict(dropped + lacking),
     )

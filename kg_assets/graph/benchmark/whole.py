@@ -17,7 +17,7 @@ UNKNOWN_NEGATIVES = "true negatives with a node or relation that is in no traini
 
 @dataclass(frozen=True, kw_only=True)
 class WholeGraph:
-    """Tables of edges are laid out as in `BenchmarkSplits`, and are empty where the source has no such file."""
+    """Tables of edges are laid out as in `BenchmarkSplits`, and are empty without such a file."""
 
     nodes: pl.DataFrame
     """`id`, `name`, `type` (never null), sorted by type and id."""
