@@ -63,6 +63,7 @@ def add(
     kept = " Settings that you did not pass keep their earlier values." if added.existed else ""
     if added.was_based_on:
         kept += f" It no longer inherits from '{added.was_based_on}'."
+    command = "run" if added.graph else "benchmark"
     say(f"\nSaved {added.settings_path}.{kept}\nNext: kg-assets {command} {name}")
 
 
