@@ -51,7 +51,7 @@ def benchmark_section(
         by_relation=by_relation.filter(model=featured),
         members=sorted(members, key=lambda member: -member.weight) if featured in ENSEMBLES else [],
         left_out=left_out,
-        curves=[benchmark_curve(model, own) for model, own in curves.items() if own["valid_mrr"].count()],
+        curves=[benchmark_curve(model, own) for model, own in curves.items() if own["valid_mrr"].count() > 1],
         splits=splits,
         **_split_tables(splits),
         most=MOST_ROWS,

@@ -4,8 +4,8 @@ import pytest
 from kg_assets import api
 from kg_assets.folder import DataFolder
 from kg_assets.report.provenance import provenance_section
+from kg_assets.settings.file import File
 from kg_assets.settings.kg import KgSettings
-from kg_assets.settings.source import File
 from kg_assets.sources.files import SourceFile, SourceFiles
 from kg_assets.sources.registry import update_settings
 from kg_assets_tests.own_graph import add_own_graph, make

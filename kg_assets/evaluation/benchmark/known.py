@@ -9,6 +9,7 @@ import polars as pl
 
 from kg_assets.evaluation.benchmark.scorer import SIDES, Side, ends
 from kg_assets.graph.benchmark.indexed import BenchmarkSplits, Triples, as_triples
+from kg_assets.graph.typed import EDGE
 from kg_assets.scores import Indices
 
 
@@ -32,8 +33,17 @@ class KnownEdges:
 
     @classmethod
     def for_validation(cls, splits: BenchmarkSplits) -> Self:
-        """Nothing of the test split, nor `also_true`, which holds edges that were taken out of it."""
-        return cls.of(splits.nodes, splits.triples("train"), splits.triples("valid"))
+        """Train, validation and their reverses in `also_true`, whose other edges may tell of the test."""
+        seen = pl.concat([splits.train, splits.valid])
+        number = {name: place for place, name in enumerate(splits.relations)}
+        links = pl.DataFrame(
+            [(number.get(link.source), number.get(link.implied)) for link in splits.links],
+            {"relation": pl.UInt32, "implied": pl.UInt32},
+            orient="row",
+        )
+        reverses = seen.join(links, on="relation").select(head="tail", relation="implied", tail="head")
+        implied = splits.also_true.join(reverses, on=EDGE, how="semi")
+        return cls.of(splits.nodes, as_triples(seen), as_triples(implied))
 
     @classmethod
     def for_test(cls, splits: BenchmarkSplits) -> Self:

@@ -79,7 +79,7 @@ def evaluate_ensembles(
 def weigh_members(
     scorers: Mapping[str, Scorer], splits: BenchmarkSplits, *, against: Against, threads: int
 ) -> list[Member]:
-    """By name. Of the splits, this reads only train and validation."""
+    """By name. No test edge has a say."""
     edges = _sample(splits.triples("train"), _SCALE_EDGES)
     nodes = _sample(np.arange(len(splits.nodes)), _SCALE_NODES)
     spreads = {name: spread(scorers[name], edges, nodes) for name in sorted(scorers)}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from kg_assets.errors import UserError
 from kg_assets.evaluation.benchmark import queries, tiles
 from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.ranks import filtered_ranks
-from kg_assets.graph.benchmark.indexed import as_triples
+from kg_assets.graph.benchmark.indexed import RelationLink, as_triples
 from kg_assets_tests.evaluation.benchmark.cases import looking_up, random_splits, splits_of
 
 
@@ -57,6 +59,14 @@ def test_validation_ranks_know_nothing_of_the_test_split():
     scorer = looking_up(np.arange(25, dtype=np.float32).reshape(1, 5, 5))
     assert filtered_ranks(scorer, splits.triples("valid"), KnownEdges.for_validation(splits))[0, 1] == 3
     assert filtered_ranks(scorer, splits.triples("valid"), KnownEdges.for_test(splits))[0, 1] == 1
+
+
+def test_validation_filters_the_mirror_of_a_training_edge_but_not_of_a_test_edge():
+    edges = {"train": [[4, 0, 0]], "valid": [[0, 0, 1]], "test": [[3, 0, 0]]}
+    splits = splits_of(5, ["r"], **edges, also_true=[[0, 0, 4], [0, 0, 3], [1, 0, 0]])
+    known = KnownEdges.for_validation(replace(splits, links=[RelationLink("reverse", "r", "r")]))
+    scorer = looking_up(np.arange(25, dtype=np.float32).reshape(1, 5, 5))
+    assert filtered_ranks(scorer, splits.triples("valid"), known)[0, 1] == 3
 
 
 @pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
