@@ -22,5 +22,5 @@ MAX_NODES = 2_000_000
 
 MAX_RELATIONS = 10_000
 
-MAX_EDGES = 60_000_000
+MAX_EDGES = 40_000_000
 """In the all-relation benchmark: the distinct edges of each file, added up."""

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from kg_assets.folder import DataFolder
+from kg_assets.settings.file import File
 from kg_assets.settings.kg import KgSettings
-from kg_assets.settings.source import File
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from kg_assets.settings.source import Column, File
+from kg_assets.settings.file import Column, File
 
 Naming: TypeAlias = dict[str, tuple[str, ...]]
 """One convention for a header: each field's names, best first, in lower-case letters and digits."""

@@ -12,33 +12,38 @@ from kg_assets.graph.benchmark.whole import WholeGraph, whole_graph
 from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.normalize import normalize
 from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
-from kg_assets.settings.benchmark_graph import ArchiveMembers
+from kg_assets.settings.benchmark_graph import ArchiveMembers, RelationSettings
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import NEGATIVE_ROLES, SourceSettings
+from kg_assets.sources.build.built import BuiltGraph
 from kg_assets.sources.fetch import say_names_are_missing
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.layout import EDGES, NODES, PAIRS
 from kg_assets.sources.names import read_names
+from kg_assets.sources.registry import catalog_entry
 from kg_assets.sources.synthetic import synthetic_graph
 from kg_assets.sources.tables import read_table
 
 
-def load_graph(files: SourceFiles, settings: KgSettings) -> Graph:
-    """Read and normalize a graph. Only the `source` and `graph` settings play a part."""
+def load_graph(files: SourceFiles, settings: KgSettings, built: BuiltGraph | None = None) -> Graph:
+    """Read and normalize a graph. Only the `source` and `graph` settings play a part.
+
+    :param built: what `source.build` has made, if it is set
+    """
     if not settings.graph.target:
         raise UserError(
             "This graph has no target relation, so it has no drug-disease pairs to rank. Use `kg-assets "
             "benchmark` to predict all of its relations, or name a 'target' under [graph]."
         )
-    raw = read_source(files, settings.source)
+    raw = read_source(files, settings.source, built)
     for role, triples in raw.triples.items():
         if role in files.paths:
             _check_target_column(triples, settings.graph, files.paths[role])
     return normalize(raw, settings.graph)
 
 
-def load_whole_graph(files: SourceFiles, settings: KgSettings) -> WholeGraph:
+def load_whole_graph(files: SourceFiles, settings: KgSettings, built: BuiltGraph | None = None) -> WholeGraph:
     """Read a graph with all its node types and relations.
 
     The settings that play a part are `source`, `benchmark.split.members`, and the graph's `ends`, `prefixes`
@@ -47,7 +52,9 @@ def load_whole_graph(files: SourceFiles, settings: KgSettings) -> WholeGraph:
     source = settings.source.model_copy(update={"extra_tests": {}})
     if members := settings.benchmark.split.members:
         files, source = _published_split(files, source, members)
-    return whole_graph(read_source(files, source), settings.graph)
+    # A built graph has the relations of the OpenBioLink releases.
+    declared = catalog_entry("openbiolink-2020")["benchmark"]["relations"] if source.build else {}
+    return whole_graph(read_source(files, source, built), settings.graph, RelationSettings(**declared))
 
 
 def _published_split(
@@ -68,7 +75,7 @@ def _published_split(
     return replace(files, files=found), source.model_copy(update={"edges": None, **parts})
 
 
-def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
+def read_source(files: SourceFiles, source: SourceSettings, built: BuiltGraph | None = None) -> RawGraph:
     """The rows of a graph's files, and what they say of its nodes."""
     paths, wanted = files.paths, source.files()
     triples, described = {}, []
@@ -85,6 +92,10 @@ def read_source(files: SourceFiles, source: SourceSettings) -> RawGraph:
         for role in NEGATIVE_ROLES
         if role in wanted
     }
+    if source.build:
+        assert built, "the caller builds the graph, so that it is built once"
+        triples["edges"], negatives["negatives"] = built.edges.select(EDGE), built.negatives.select(EDGE)
+        described.append(built.nodes)
     if source.nodes:
         nodes = _one_row_each(read_table(paths["nodes"], NODES, source.nodes), paths["nodes"])
         _check_ids_match(nodes, described[0], paths["nodes"])

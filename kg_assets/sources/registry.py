@@ -13,20 +13,22 @@ from pydantic import ValidationError
 from kg_assets.atomic import write_atomically
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
+from kg_assets.settings.file import file_table
 from kg_assets.settings.kg import KgSettings
-from kg_assets.settings.source import file_table
 
 CATALOG = Path(__file__).with_name("catalog")
 ALWAYS_LISTED = ("demo", "openbiolink", "biokg")
 
 _NAME = re.compile(r"(?!.*\.\.)[A-Za-z0-9]([A-Za-z0-9._-]{0,78}[A-Za-z0-9_-])?")
 
+_SPLIT_FILES = ("train", "valid", "test", "valid_negatives", "test_negatives")
 _DISPLACES = {
     "url": ("path", "package", "save_as"),
     "path": ("package",),
     "track": ("sha256",),
-    "edges": ("train", "valid", "test", "valid_negatives", "test_negatives", "synthetic", "build"),
+    "edges": (*_SPLIT_FILES, "synthetic", "build"),
     "train": ("edges", "older", "synthetic", "build"),
+    "build": ("edges", *_SPLIT_FILES, "negatives", "synthetic"),
     "count": ("percentile",),
     "percentile": ("count",),
 }
@@ -108,7 +110,7 @@ def parse_settings(folder: DataFolder, name: str, text: str) -> KgSettings:
     except ValidationError as error:
         raise UserError(f"In the settings of '{name}' ({path}), {_first_problem(error)}") from error
     source = settings.source
-    if not (source.edges or source.train or source.synthetic):
+    if not (source.edges or source.train or source.synthetic or source.build):
         raise UserError(f'{path} names no graph file. Under [source], add edges = "FILE".')
     return settings
 
@@ -142,7 +144,7 @@ def _resolve(folder: DataFolder, text: str, chain: tuple[str, ...]) -> dict[str,
         return own
     base = str(own.pop("based_on"))
     if base == chain[-1] and base in catalog_names():
-        return _overlay(own, tomllib.loads((CATALOG / f"{base}.toml").read_text(encoding="utf-8")))
+        return _overlay(own, catalog_entry(base))
     if base in chain:
         raise UserError(f"'based_on' goes in a circle: {' -> '.join([*chain, base])}. Change it in {path}.")
     try:
@@ -150,6 +152,17 @@ def _resolve(folder: DataFolder, text: str, chain: tuple[str, ...]) -> dict[str,
     except UserError as error:
         raise UserError(f"In {path}, based_on: {error}") from error
     return _overlay(own, _resolve(folder, base_text, (*chain, base)))
+
+
+def catalog_entry(name: str) -> dict[str, Any]:
+    """An entry that is based on another has its settings, but neither its files nor its published split."""
+    entry = tomllib.loads((CATALOG / f"{name}.toml").read_text(encoding="utf-8"))
+    if "based_on" not in entry:
+        return entry
+    base = catalog_entry(entry.pop("based_on"))
+    del base["source"]
+    base.get("benchmark", {}).pop("split", None)
+    return _overlay(entry, base)
 
 
 def _overlay(own: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:

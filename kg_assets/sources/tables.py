@@ -8,7 +8,8 @@ import polars as pl
 
 from kg_assets.errors import UserError
 from kg_assets.graph.rows import recoded
-from kg_assets.settings.source import File, NameFile
+from kg_assets.settings.file import File
+from kg_assets.settings.source import NameFile
 from kg_assets.sources.grids import FORMAT_ERRORS, Grid, grids
 from kg_assets.sources.layout import Layout, TableKind, find_layout
 from kg_assets.sources.unpack import unpacked

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from kg_assets.settings.source import File
+from kg_assets.settings.file import File
 
 TIMEOUT_SECONDS = 20
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}

@@ -4,6 +4,8 @@ import pytest
 
 from kg_assets.errors import UserError
 from kg_assets.graph.benchmark.split import split_whole_graph
+from kg_assets.settings.kg import KgSettings
+from kg_assets.sources.build.graph import build_graph
 from kg_assets.sources.fetch import fetch_sources
 from kg_assets.sources.load import load_graph, load_whole_graph
 from kg_assets.sources.registry import load_settings, update_settings
@@ -86,3 +88,23 @@ def test_a_time_slice_is_openbiolinks(folder, reference_data, newer):
     vanished = edges_in(given / "expected.vanished.tsv") if newer == "new-vanishing" else set()
     assert {" ".join(row) for row in splits.vanished.rows()} == vanished
     assert not named(splits, "negatives") & edges_in(given / "new.edges.tsv")
+
+
+def test_a_built_graph_brings_its_true_negatives_and_openbiolinks_relations(folder, reference_data):
+    given = reference_data / "openbiolink-sources"
+    build = {"folder": str(given / "sources"), "quality": "none", "leave_out_edge_types": ["GENE_PTMOD_GENE"]}
+    graph_settings = {"rename": {"DIS_DRUG": "treats"}, "reverse": ["DIS_DRUG"], "keep_types": "all"}
+    settings = KgSettings.model_validate({"source": {"build": build}, "graph": graph_settings})
+    files = fetch_sources(settings, folder)
+    paths = {role.removeprefix("build."): path for role, path in files.paths.items()}
+    built = build_graph(paths, settings.source.build)
+    whole = load_whole_graph(files, settings, built)
+    assert len(whole.edges) == len(built.edges.select("head", "relation", "tail").unique())
+    assert len(whole.negatives) > 0
+    splits = split_whole_graph(
+        whole,
+        settings.benchmark.split.model_copy(update={"seed": 100, "test": 0.1}),
+        settings.benchmark.relations,
+    )
+    assert ("GENE_BINDING_GENE", "GENE_GENE") in {(link.source, link.implied) for link in splits.links}
+    assert load_graph(files, settings, built).annotations["relation"].unique().to_list() == ["not treats"]

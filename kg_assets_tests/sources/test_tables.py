@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from kg_assets.errors import UserError
 from kg_assets.graph import limits
-from kg_assets.settings.source import File
+from kg_assets.settings.file import File
 from kg_assets.sources.layout import EDGES, NODES
 from kg_assets.sources.tables import read_table
 

@@ -39,9 +39,7 @@ class WholeGraph:
         return Keys(len(self.nodes), len(self.relations))
 
 
-def whole_graph(
-    raw: RawGraph, settings: GraphSettings, *, declared: RelationSettings | None = None
-) -> WholeGraph:
+def whole_graph(raw: RawGraph, settings: GraphSettings, declared: RelationSettings) -> WholeGraph:
     """Of the settings, only `ends`, `prefixes` and `undirected` play a part."""
     typed = type_rows(raw, GraphSettings(target="", ends=settings.ends, prefixes=settings.prefixes))
     nodes = typed.nodes.select("id", name=pl.coalesce("name", "id"), type=pl.col("type").fill_null(UNTYPED))
@@ -77,7 +75,7 @@ def whole_graph(
         **tables,
         negatives=known.unique().sort("split", *EDGE),
         undirected=settings.undirected,
-        declared=declared or RelationSettings(),
+        declared=declared,
         dropped={reason: count for reason, count in dropped.items() if count},
     )
 

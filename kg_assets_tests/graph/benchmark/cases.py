@@ -23,7 +23,7 @@ def splits_of(files, *, relations=None, undirected=False, **split):
     tables = {role: rows(edges) for role, edges in files.items()}
     negatives = {role: tables.pop(role) for role in files if role.endswith("negatives")}
     settings = GraphSettings(prefixes={letter: letter for letter in "abgx"}, undirected=undirected)
-    graph = whole_graph(RawGraph(tables, negatives=negatives), settings)
+    graph = whole_graph(RawGraph(tables, negatives=negatives), settings, RelationSettings())
     split = BenchmarkSplitSettings(**{"seed": 100} | split)
     splits = split_whole_graph(graph, split, RelationSettings(**relations or {}))
     assert [len(check(splits)) for check in CHECKS] == [0] * len(CHECKS)
