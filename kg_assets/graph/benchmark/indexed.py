@@ -75,7 +75,7 @@ class BenchmarkSplits:
         counts = {
             name: np.bincount(self.edges(name)["relation"].to_numpy(), minlength=size) for name in SPLIT_NAMES
         }
-        return pl.DataFrame({"relation": self.relations, **counts})
+        return pl.DataFrame({"relation": self.relations}).with_columns(**counts)
 
     @property
     def training(self) -> TrainingGraph:
