@@ -1,6 +1,5 @@
 """Names for nodes, from the files of those who publish the ids."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -8,6 +7,7 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.settings.source import NameFile
 from kg_assets.sources.layout import NODES
+from kg_assets.sources.obo import read_terms
 from kg_assets.sources.tables import opened, read_table
 
 
@@ -24,24 +24,13 @@ def read_names(path: Path, file: NameFile) -> pl.DataFrame:
 
 
 def _obo_names(path: Path, file: NameFile) -> pl.DataFrame:
+    with opened(path, file) as plain, plain.open(encoding="utf-8-sig") as lines:
+        terms = read_terms(lines)
     # An id that was merged into another term may also linger as an obsolete term, whose name is worse.
     rows = [
-        (2 if term.get("is_obsolete") == ["true"] else rank, term_id, term["name"][0])
-        for term in _obo_stanzas(path, file)
-        for rank, tag in enumerate(("id", "alt_id"))
-        for term_id in term.get(tag, [])
-        if "name" in term
+        (2 if term.obsolete else tag == "alt_id", term_id, term.name)
+        for term in terms
+        for tag, term_id in (("id", term.id), *term.facts)
+        if tag in ("id", "alt_id") and term.name is not None
     ]
     return pl.DataFrame([row[1:] for row in sorted(rows)], schema=["id", "name"], orient="row")
-
-
-def _obo_stanzas(path: Path, file: NameFile) -> Iterator[dict[str, list[str]]]:
-    stanza: dict[str, list[str]] = {}
-    with opened(path, file) as plain, plain.open(encoding="utf-8-sig") as lines:
-        for line in lines:
-            if line.startswith("["):
-                yield stanza
-                stanza = {}
-            tag, _, value = line.partition(":")
-            stanza.setdefault(tag, []).append(value.partition(" !")[0].replace("\\", "").strip())
-    yield stanza

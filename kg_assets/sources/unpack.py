@@ -2,14 +2,15 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -38,8 +39,29 @@ def unpacked(path: Path, *, member: str | None) -> Iterator[Path]:
                     size = sum(part.file_size for part in workbook.infolist())
                 _check_size(size, path, ceiling=limits.MAX_WORKBOOK_BYTES)
         except _DAMAGE as error:
-            raise UserError(f"Cannot read {path}: {error}. Download or save the file again.") from error
+            raise _damaged(path, error) from error
         yield plain
+
+
+@contextmanager
+def streamed(path: Path, *, member: str | None) -> Iterator[IO[bytes]]:
+    """The file's content, decompressed as it is read. It takes no room on disk, so it has no size limit."""
+    try:
+        with ExitStack() as stack:
+            start = first_bytes(path)
+            if start.startswith(ZIP_MAGIC):
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                stream: Any = archive.open(_member(archive, member, path))
+            else:
+                opener = next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
+                stream = opener(path) if opener else path.open("rb")
+            yield stack.enter_context(io.BufferedReader(stream, 1 << 20))
+    except _DAMAGE as error:
+        raise _damaged(path, error) from error
+
+
+def _damaged(path: Path, error: Exception) -> UserError:
+    return UserError(f"Cannot read {path}: {error}. Download or save the file again.")
 
 
 def first_bytes(path: Path) -> bytes:

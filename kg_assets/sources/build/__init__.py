@@ -1,0 +1,1 @@
+"""Build the OpenBioLink graph from its source databases."""
