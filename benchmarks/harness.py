@@ -48,7 +48,7 @@ class Bench:
 
     def timed(self, *arguments: object) -> Cost:
         start, peak = time.perf_counter(), 0
-        with self._start(arguments, subprocess.DEVNULL) as process:
+        with self.start(arguments, subprocess.DEVNULL) as process:
             while process.returncode is None:
                 with suppress(psutil.Error):
                     family = [process, *process.children(recursive=True)]
@@ -60,10 +60,10 @@ class Bench:
         return Cost(time.perf_counter() - start, peak / 1e9)
 
     def table(self, *arguments: object) -> pl.DataFrame:
-        with self._start([*arguments, "--format", "json"], subprocess.PIPE) as process:
+        with self.start([*arguments, "--format", "json"], subprocess.PIPE) as process:
             return pl.read_json(io.BytesIO(process.communicate()[0]), infer_schema_length=None)
 
-    def _start(self, arguments: object, output: int) -> psutil.Popen:
+    def start(self, arguments: object, output: int) -> psutil.Popen:
         command = [sys.executable, "-m", "kg_assets", *map(str, arguments)]
         return psutil.Popen(
             command, stdout=output, env=os.environ | {"KG_ASSETS_DATA": str(self.folder.root)}

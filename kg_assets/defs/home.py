@@ -32,6 +32,17 @@ retention:
     purge_after_days:
       skipped: 1
 """
+_QUICK_RUNS = """\
+run_coordinator:
+  module: kg_assets.defs.quick_runs
+  class: QuickCoordinator
+  config:
+    dequeue_interval_seconds: 1
+run_launcher:
+  module: kg_assets.defs.quick_runs
+  class: ForkingLauncher
+"""
+"""Left out of a home elsewhere, which environments without kg-assets may share."""
 
 
 def dagster_home(folder: DataFolder) -> Path:
@@ -45,7 +56,8 @@ def dagster_home(folder: DataFolder) -> Path:
     present = path.read_text(encoding="utf-8") if path.exists() else None
     # Counting GPUs imports torch, so it is left out where the configuration is the user's own.
     ours = present is None or present.startswith(_CONFIG.splitlines()[0])
-    if ours and present != (wanted := _CONFIG.format(slots=training_slots())):
+    config = _CONFIG + _QUICK_RUNS * (home == folder.dagster_home)
+    if ours and present != (wanted := config.format(slots=training_slots())):
         write_atomically(path, wanted.encode())
     return home
 

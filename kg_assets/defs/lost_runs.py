@@ -1,6 +1,7 @@
 """Runs whose process was killed. Dagster would wait on them, and keep their pool slots, for ever."""
 
 import socket
+from contextlib import suppress
 from typing import Any
 
 import dagster as dg
@@ -12,9 +13,19 @@ _TASK_TAG = "dagster-celery/task_id"
 _WORKER_REPLY_SECONDS = 10
 
 
-def process_tag() -> dict[str, str]:
-    """Marks a run as this process's."""
-    return {_PROCESS_TAG: _identity(psutil.Process())}
+def process_tag(pid: int | None = None) -> dict[str, str]:
+    """Marks a run as a process's, by default this one's."""
+    return {_PROCESS_TAG: _identity(psutil.Process(pid))}
+
+
+def process_of(run: dg.DagsterRun) -> psutil.Process | None:
+    """The process that carries out the run, if it is alive on this machine."""
+    identity = run.tags.get(_PROCESS_TAG, "")
+    with suppress(psutil.NoSuchProcess, IndexError):
+        process = psutil.Process(int(identity.split()[-2]))
+        if process.status() != psutil.STATUS_ZOMBIE and _identity(process) == identity:
+            return process
+    return None
 
 
 def celery_app(instance: dg.DagsterInstance) -> Any:
@@ -42,7 +53,7 @@ def fail_lost_runs(instance: dg.DagsterInstance) -> None:
 def _is_lost(run: dg.DagsterRun, instance: dg.DagsterInstance) -> bool:
     if _TASK_TAG in run.tags and (celery := celery_app(instance)):
         return _task_is_lost(run.tags[_TASK_TAG], celery)
-    return _PROCESS_TAG in run.tags and _has_ended(run.tags[_PROCESS_TAG])
+    return run.tags.get(_PROCESS_TAG, "").startswith(f"{socket.gethostname()} ") and not process_of(run)
 
 
 def _task_is_lost(task_id: str, celery: Any) -> bool:
@@ -58,13 +69,3 @@ def _task_is_lost(task_id: str, celery: Any) -> bool:
 def _identity(process: psutil.Process) -> str:
     # The start time tells a process from a later one with the same id.
     return f"{socket.gethostname()} {process.pid} {process.create_time() - psutil.boot_time():.1f}"
-
-
-def _has_ended(identity: str) -> bool:
-    host, pid, _ = identity.rsplit(" ", 2)
-    try:
-        process = psutil.Process(int(pid))
-        running = process.status() != psutil.STATUS_ZOMBIE and _identity(process) == identity
-    except psutil.NoSuchProcess:
-        running = False
-    return host == socket.gethostname() and not running

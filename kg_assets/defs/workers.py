@@ -20,20 +20,25 @@ _PRELOADED = [
 ]
 
 
-def warm_up() -> Any:
-    """Start importing torch and Dagster, once, in the process that every worker is then forked from."""
+def forking(*modules: str) -> Any:
+    """A context whose processes are forked from one that has imported torch, Dagster and these modules."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     from multiprocessing import forkserver
 
-    multiprocessing.set_forkserver_preload(_PRELOADED)
+    multiprocessing.set_forkserver_preload([*_PRELOADED, *modules])
+    forkserver.ensure_running()
+    return multiprocessing.get_context("forkserver")
+
+
+def warm_up() -> Any:
+    """Start the imports now, while this process has other work."""
     # Ctrl-C reaches every process of the terminal. The parent alone answers it, by ending the workers.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        forkserver.ensure_running()
+        return forking()
     finally:
         signal.signal(signal.SIGINT, handler)
-    return multiprocessing.get_context("forkserver")
 
 
 def train_models(
