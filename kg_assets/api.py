@@ -1,9 +1,6 @@
 """kg-assets from Python. Each call takes a graph's name, and `data` in place of `KG_ASSETS_DATA`."""
 
 import os
-import re
-import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,21 +8,42 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import polars as pl
 
+from kg_assets.cli.making import make
+from kg_assets.cli.spawned import run_command
 from kg_assets.errors import UserError
-from kg_assets.folder import DATA_VARIABLE, DataFolder
+from kg_assets.evaluation.benchmark.outside import Score, evaluate_outside
+from kg_assets.evaluation.benchmark.scorer import Against
+from kg_assets.folder import DataFolder
+from kg_assets.graph.benchmark.indexed import BenchmarkSplits
 from kg_assets.graph.indexed import Splits
+from kg_assets.models.benchmark.trained import BenchmarkModel
 from kg_assets.models.trained import TrainedModel
 from kg_assets.ranking.predictions.explanation import Explanation
+from kg_assets.sources.registry import load_settings, register
 from kg_assets.store import answers
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import open_results
-from kg_assets.store.reports import report_path
+from kg_assets.store.lineage import BENCHMARK, REPURPOSING
+from kg_assets.store.reports import find_report
 
 if TYPE_CHECKING:
     from pykeen.models import Model
     from pykeen.triples import TriplesFactory
 
-__all__ = ["Explanation", "UserError", "explain", "metrics", "predictions", "pykeen_model", "report", "run"]
+__all__ = [
+    "BenchmarkSplits",
+    "Explanation",
+    "UserError",
+    "benchmark",
+    "benchmark_data",
+    "evaluate",
+    "explain",
+    "metrics",
+    "predictions",
+    "pykeen_model",
+    "report",
+    "run",
+]
 
 Data: TypeAlias = str | os.PathLike[str] | None
 
@@ -44,26 +62,7 @@ def run(
 
     :raises UserError: if the run fails, or if a model does. The other models' results can then still be read.
     """
-    options = [f"--model={model}" for model in ([models] if isinstance(models, str) else models)]
-    options += [f"--trials={trials}"] * (trials is not None) + ["--force"] * force
-    # Workers import the main script again, so a script that ran this in its own process would start over.
-    command = [sys.executable, "-m", "kg_assets", "run", *options, "--", kg]
-    environment = os.environ | {DATA_VARIABLE: str(_folder(data).root), "TYPER_USE_RICH": "0"}
-    messages = ""
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            for line in process.stderr or ():
-                messages += line
-                print(line, end="", file=sys.stderr)
-        except BaseException:
-            # A notebook's interrupt reaches this process alone.
-            process.terminate()
-            raise
-    if process.returncode:
-        reasons = re.split(r"^Error: ", messages, flags=re.MULTILINE)
-        raise UserError(reasons[-1].strip() if len(reasons) > 1 else f"The run of '{kg}' was killed.")
+    run_command("run", kg, _folder(data), models=models, force=force, trials=trials)
     return report(kg, data=data)
 
 
@@ -97,16 +96,70 @@ def metrics(kg: str, *, data: Data = None) -> pl.DataFrame:
 
 def report(kg: str, *, data: Data = None) -> Path:
     """The path of the graph's HTML report."""
-    return report_path(_open(kg, data))
+    return find_report(kg, _folder(data))
 
 
-def pykeen_model(kg: str, model: str, *, data: Data = None) -> tuple["Model", "TriplesFactory"]:
-    """A model as it was evaluated, on the CPU, and its training triples, for `pykeen.predict`."""
-    store, name = _open(kg, data), model.lower()
-    if name not in store.settings.training.models:
-        raise UserError(
-            f"'{kg}' has no model '{model}'. It has: {', '.join(store.settings.training.models)}."
-        )
+def benchmark(
+    kg: str,
+    *,
+    models: Sequence[str] = (),
+    against: Against | None = None,
+    folds: int | None = None,
+    force: bool = False,
+    data: Data = None,
+) -> pl.DataFrame:
+    """Run `kg-assets benchmark`, and return its table. `models` and `against` are saved to the settings."""
+    printed = run_command(
+        "benchmark", kg, _folder(data), models=models, force=force, against=against, folds=folds
+    )
+    return pl.read_json(printed, infer_schema_length=None)
+
+
+def benchmark_data(kg: str, *, data: Data = None) -> BenchmarkSplits:
+    """The benchmark's nodes, relations, splits and negatives. The graph is read and split if need be."""
+    register(folder := _folder(data), kg)
+    make(store := GraphStore.open(folder, kg, BENCHMARK), ["benchmark_splits"])
+    return store.reopen().read("benchmark_splits", BenchmarkSplits)
+
+
+def evaluate(
+    kg: str,
+    score: Score,
+    *,
+    name: str = "outside",
+    against: Against | None = None,
+    ids: bool = False,
+    score_heads: Score | None = None,
+    threads: int = 1,
+    data: Data = None,
+) -> pl.DataFrame:
+    """The benchmark's table for a model of your own, which `score(heads, relation, tails)` stands for.
+
+    `score` is given the numbers of `benchmark_data`, or with `ids` the ids, and returns a row for each head.
+    `against` defaults to the graph's setting, so that the figures compare with those of `benchmark`.
+    """
+    splits = benchmark_data(kg, data=data)
+    against = against or load_settings(_folder(data), kg).benchmark.against
+    return evaluate_outside(
+        splits, score, name=name, against=against, ids=ids, score_heads=score_heads, threads=threads
+    )
+
+
+def pykeen_model(
+    kg: str, model: str, *, benchmark: bool = False, data: Data = None
+) -> tuple["Model", "TriplesFactory"]:
+    """A model as it was evaluated, on the CPU, and its training triples, for `pykeen.predict`.
+
+    With `benchmark`, it is the model of all relations.
+    """
+    store, name = open_results(kg, _folder(data), BENCHMARK if benchmark else REPURPOSING), model.lower()
+    if name not in store.models:
+        raise UserError(f"'{kg}' has no model '{model}'. It has: {', '.join(store.models)}.")
+    if benchmark:
+        from kg_assets.models.benchmark import scoring
+
+        whole = store.read("benchmark_splits", BenchmarkSplits).training
+        return scoring.to_pykeen(store.read("benchmark_model", BenchmarkModel, name), whole)
     trained, graph = (
         store.read("trained_model", TrainedModel, name),
         store.read("splits", Splits).known("train"),

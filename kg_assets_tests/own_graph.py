@@ -5,7 +5,8 @@ from kg_assets.settings.source import Synthetic
 from kg_assets.sources.registry import save_settings
 from kg_assets.sources.synthetic import synthetic_graph
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.plan import PHASES, Goal
+from kg_assets.store.lineage import PHASES, pipeline_of
+from kg_assets.store.plan import Goal
 
 BRIEF_TRAINING = '[training]\nmodels = ["distmult", "mure"]\noverrides.all = { steps = 20, dimension = 8 }\n'
 
@@ -28,7 +29,9 @@ def make(folder, name="own", assets=("metrics",)):
     """Make what is out of date, and return what that was."""
     made = []
     for phase in PHASES:
-        for model, todo in Goal(assets).work(GraphStore.open(folder, name), phase).items():
+        for model, todo in (
+            Goal(assets).work(GraphStore.open(folder, name, pipeline_of(assets[0])), phase).items()
+        ):
             launch.materialize(folder, name, todo, model=model)
             made += [f"{asset}/{model}" if model else asset for asset in todo]
     return made

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from kg_assets.cli import add, predict, run, tables, ui
+from kg_assets.cli import add, benchmark, build, predict, run, tables, ui
 from kg_assets.cli.output import say
 from kg_assets.errors import UserError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(add.add)
+app.command()(build.build)
 app.command("list")(tables.list_graphs)
 app.command()(tables.triples)
 app.command()(tables.metrics)
@@ -25,6 +26,7 @@ app.command()(tables.table)
 app.command()(predict.predict)
 app.command()(predict.explain)
 app.command()(predict.report)
+app.command()(benchmark.benchmark)
 app.command()(ui.ui)
 
 

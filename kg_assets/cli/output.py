@@ -18,6 +18,10 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the table.")]
 GraphArgument = Annotated[str, typer.Argument(metavar="KG", help="The graph's name.", show_default=False)]
+ModelsOption = Annotated[
+    list[str] | None, typer.Option("--model", help="Use only these models, from now on. Repeat it for each.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Also make what is up to date.")]
 
 
 def say(message: str) -> None:

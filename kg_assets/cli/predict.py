@@ -69,10 +69,10 @@ def report(
     show: Annotated[bool, typer.Option("--open", help="Also open it in the browser.")] = False,
 ) -> None:
     """Print the path of the graph's report, one HTML file that opens offline."""
-    from kg_assets.store.last_good import open_results
-    from kg_assets.store.reports import report_path
+    from kg_assets.folder import DataFolder
+    from kg_assets.store.reports import find_report
 
-    path = report_path(open_results(kg))
+    path = find_report(kg, DataFolder.from_environment())
     print(path)
     if show:
         typer.launch(str(path))

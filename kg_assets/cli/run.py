@@ -1,11 +1,19 @@
 """`kg-assets run`."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from kg_assets.cli.output import Format, FormatOption, print_table, say, say_meaning
+from kg_assets.cli.output import (
+    ForceOption,
+    Format,
+    FormatOption,
+    ModelsOption,
+    print_table,
+    say,
+    say_meaning,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,9 +34,7 @@ class _Outcome(NamedTuple):
 
 def run(
     graphs: Annotated[list[str] | None, typer.Argument(metavar="[KG]...", help="Default: demo.")] = None,
-    model: Annotated[
-        list[str] | None, typer.Option(help="Use only these models, from now on. Repeat it for each.")
-    ] = None,
+    model: ModelsOption = None,
     trials: Annotated[
         int | None,
         typer.Option(min=0, help="Settings to try for each model, from now on. The paper tried 30."),
@@ -36,29 +42,18 @@ def run(
     seeds: Annotated[
         int | None, typer.Option(min=1, max=100, help="Evaluate on this many splits, and summarize them.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Also make what is up to date.")] = False,
+    force: ForceOption = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Train, rank, evaluate and predict. Whatever is up to date is skipped."""
     import polars as pl
 
+    from kg_assets.cli.making import save_options
     from kg_assets.errors import UserError
-    from kg_assets.folder import DataFolder
-    from kg_assets.models.names import check_model_names
-    from kg_assets.sources import registry
-    from kg_assets.store.graph_store import GraphStore
+    from kg_assets.store.lineage import REPURPOSING
 
-    folder, names = DataFolder.from_environment(), list(dict.fromkeys(graphs or ["demo"]))
-    given: dict[str, Any] = {"models": model or None, "trials": trials}
-    training = {key: value for key, value in given.items() if value is not None}
-    changes = {"training": training} if training else {}
-    # Every graph's settings are checked before any is saved or run.
-    for name in names:
-        text = registry.edited(
-            registry.settings_text(folder, name), changes, origin=registry.settings_path(folder, name)
-        )
-        check_model_names(registry.parse_settings(folder, name, text).training.models)
-    stores = [GraphStore(folder, name, registry.update_settings(folder, name, changes)) for name in names]
+    names = list(dict.fromkeys(graphs or ["demo"]))
+    stores = save_options(names, REPURPOSING, "training", {"models": model or None, "trials": trials})
     outcomes = {
         store.name: _run_seeds(store, seeds, force) if seeds else _run_once(store, force) for store in stores
     }
@@ -79,17 +74,16 @@ def run(
 
 def _run_once(store: "GraphStore", force: bool) -> _Outcome:
     from kg_assets.evaluation.summary import run_summary
-    from kg_assets.store.lineage import STEPS
     from kg_assets.store.reports import report_path
 
-    metrics, failures = _make(store, STEPS, force)
+    metrics, failures = _make(store, (), force)
     pointer = f"New pairs: kg-assets predict {store.name}\nReport: {report_path(store.reopen())}"
     return _Outcome(run_summary(metrics), pointer, failures)
 
 
 def _run_seeds(store: "GraphStore", count: int, force: bool) -> _Outcome:
     from kg_assets.evaluation.summary import seeds_summary
-    from kg_assets.store.seeds import seed_graphs
+    from kg_assets.store.derived import seed_graphs
 
     derived = seed_graphs(store, count)
     made = [_make(graph, ["metrics"], force) for graph in derived]
@@ -104,12 +98,7 @@ def _make(store: "GraphStore", goals: Collection[str], force: bool) -> tuple["pl
     """The graph's metrics, and a sentence for each model that failed."""
     import polars as pl
 
-    from kg_assets.cli.progress import terminal_progress
-    from kg_assets.defs.runner import run_graph
+    from kg_assets.cli.making import make
 
-    with terminal_progress() as progress:
-        failed = run_graph(store, progress, goals=goals, force=force)
-    failures = [
-        f"{model} is left out of the ensembles of '{store.name}': {why}" for model, why in failed.items()
-    ]
+    failures = make(store, goals, force=force)
     return store.reopen().read("metrics", pl.DataFrame), failures

@@ -20,22 +20,25 @@ def triples(
     split: Annotated[
         Literal["train", "valid", "test"] | None, typer.Option(help="Default: all three.")
     ] = None,
+    benchmark: Annotated[
+        bool, typer.Option("--benchmark", help="The benchmark's split, of all relations.")
+    ] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Print a graph's edges after normalization, reading and splitting it first if need be."""
-    from kg_assets.cli.progress import terminal_progress
-    from kg_assets.defs.runner import run_graph
+    from kg_assets.cli.making import make
     from kg_assets.folder import DataFolder
-    from kg_assets.sources.registry import register
+    from kg_assets.sources.registry import load_settings, register
     from kg_assets.store.graph_store import GraphStore
-    from kg_assets.store.results import read_triples
+    from kg_assets.store.lineage import BENCHMARK, REPURPOSING
+    from kg_assets.store.results import read_benchmark_triples, read_triples
 
     folder = DataFolder.from_environment()
     register(folder, kg)
-    store = GraphStore.open(folder, kg)
-    with terminal_progress() as progress:
-        run_graph(store, progress, goals=["splits"])
-    print_table(read_triples(store.reopen(), split), form)
+    whole = benchmark or not load_settings(folder, kg).graph.target
+    store = GraphStore.open(folder, kg, BENCHMARK if whole else REPURPOSING)
+    make(store, ["benchmark_splits" if whole else "splits"])
+    print_table((read_benchmark_triples if whole else read_triples)(store.reopen(), split), form)
 
 
 def metrics(kg: GraphArgument, form: FormatOption = Format.table) -> None:
@@ -80,15 +83,25 @@ def table(
             "model_agreement",
             "top_pair_ranks",
             "degree_correlation",
+            "leakage",
+            "negatives",
+            "vanished",
+            "unranked",
+            "build_report",
+            "unmapped",
         ],
         typer.Argument(help="Which table.", show_default=False),
     ],
     form: FormatOption = Format.table,
 ) -> None:
-    """Print one of the study's tables."""
+    """Print one of the study's tables, or one on the benchmark's split or on a build."""
     from kg_assets.store.last_good import open_results
-    from kg_assets.store.results import read_study_table
+    from kg_assets.store.lineage import BENCHMARK
+    from kg_assets.store.results import BENCHMARK_TABLES, read_benchmark_table, read_study_table
 
+    if name in BENCHMARK_TABLES:
+        print_table(read_benchmark_table(open_results(kg, pipeline=BENCHMARK), name), form)
+        return
     store = open_results(kg)
     print_table(read_study_table(store, name), form)
     say_meaning(store.settings.about.target_meaning)

@@ -14,11 +14,12 @@ from kg_assets.defs.lost_runs import LOST_TAG, fail_lost_runs
 from kg_assets.defs.partitions import Partitions, partition_key
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
+from kg_assets.sources.registry import load_settings
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import is_published, publish
-from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
+from kg_assets.store.lineage import PHASES, PIPELINES
 from kg_assets.store.locks import is_being_run
-from kg_assets.store.plan import PHASES, Goal, needs_fetch
+from kg_assets.store.plan import Goal, needs_fetch
 from kg_assets.store.updates import Update, end_update, fail_update, read_update, start_update
 
 UPDATE_TAG = "kg-assets/update"
@@ -36,12 +37,16 @@ def update_sensor(folder: DataFolder, partitions: Partitions, jobs: Sequence[Any
         requests = []
         for name in partitions.kg.get_partition_keys():
             try:
-                store = GraphStore.open(folder, name)
-                if time.time() - observed.get(name, 0) >= store.settings.schedule.seconds:
+                settings = load_settings(folder, name)
+                stores = [GraphStore(folder, name, settings, pipeline) for pipeline in PIPELINES]
+                if time.time() - observed.get(name, 0) >= settings.schedule.seconds:
                     observed[name] = time.time()
-                    observe(store)
-                if partitions.cover(store):
-                    requests += advance(store, context.instance)
+                    for store in stores:
+                        observe(store)
+                # The pipelines take turns, since both would fetch and build the same source.
+                updating = [s for s in stores if (update := read_update(s)) and not update.failure]
+                if updating and partitions.cover(updating[0]):
+                    requests += advance(updating[0], context.instance)
             except UserError as error:
                 context.log.warning(f"{name}: {error}")
         return dg.SensorResult(run_requests=requests, cursor=json.dumps(observed))
@@ -52,13 +57,13 @@ def update_sensor(folder: DataFolder, partitions: Partitions, jobs: Sequence[Any
 def observe(store: GraphStore) -> None:
     """Start an update if the graph has been run, and has changed since."""
     update = read_update(store)
-    if (update and not update.failure) or not store.was_made("report") or is_being_run(store):
+    if (update and not update.failure) or not store.was_made(store.pipeline.report) or is_being_run(store):
         return
     fetch = needs_fetch(store, retry_names=False)
     if not fetch and is_published(store):
         end_update(store)
     elif fetch or not update:
-        start_update(store, Goal(fetch=fetch))
+        start_update(store, Goal(tuple(store.pipeline.steps), fetch=fetch))
 
 
 def advance(store: GraphStore, instance: dg.DagsterInstance) -> list[dg.RunRequest]:
@@ -89,7 +94,7 @@ def advance(store: GraphStore, instance: dg.DagsterInstance) -> list[dg.RunReque
                 if not model:
                     fail_update(store, update, failure)
                     return []
-                store.drop(Slot(MEMBERSHIP, model))
+                store.leave_out(model)
         if requests:
             return requests
         if failure and not store.members:
@@ -119,7 +124,7 @@ def _request(
 ) -> dg.RunRequest:
     return dg.RunRequest(
         run_key=f"{update.id} {task} {attempt}",
-        job_name=job_name(STEPS[assets[0]].stage),
+        job_name=job_name(assets[0]),
         partition_key=partition_key(kg, model),
         asset_selection=[dg.AssetKey(asset) for asset in assets],
         tags={UPDATE_TAG: update.id, _TASK_TAG: task},

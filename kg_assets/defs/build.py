@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from kg_assets.defs.assets import graph, models, predictions, ranking, study
+from kg_assets.defs.assets import benchmark, graph, models, predictions, ranking, study
 from kg_assets.defs.automation import update_sensor
 from kg_assets.defs.hardware import requested_device
 from kg_assets.defs.jobs import build_jobs
@@ -11,7 +11,7 @@ from kg_assets.defs.resources import Compute, Data
 from kg_assets.defs.stored_asset import StoredAsset
 from kg_assets.folder import DataFolder
 
-_MODULES = (graph, models, ranking, study, predictions)
+_MODULES = (graph, models, ranking, study, predictions, benchmark)
 ASSETS = [value for module in _MODULES for value in vars(module).values() if isinstance(value, StoredAsset)]
 
 

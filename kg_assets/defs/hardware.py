@@ -21,8 +21,6 @@ Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 DEVICE_VARIABLE = "KG_ASSETS_DEVICE"
 
 _WORKER_BYTES = 500_000_000
-_WORKER_BYTES_PER_PAIR = 20
-"""Storing a score matrix, or cutting it, holds about five copies."""
 
 
 def checked_device(name: str) -> Device:
@@ -52,14 +50,19 @@ def gpu_count() -> int:
     return cuda_devices()
 
 
+def cores() -> int:
+    """Those that this process may use."""
+    return int(cpu_count())
+
+
 def training_slots() -> int:
-    """One for each GPU, or for each core that this process may use if there is none."""
-    return int((gpu_count() if requested_device() != "cpu" else 0) or cpu_count())
+    """One for each GPU, or for each core if there is none."""
+    return (gpu_count() if requested_device() != "cpu" else 0) or cores()
 
 
-def models_at_once(pairs: int) -> int:
-    """The training slots that free memory can fill, for a graph with this many drug-disease pairs."""
-    room = psutil.virtual_memory().available // (_WORKER_BYTES + _WORKER_BYTES_PER_PAIR * pairs)
+def models_at_once(bytes_each: int) -> int:
+    """The training slots that free memory can fill, if a model holds this much beside its libraries."""
+    room = psutil.virtual_memory().available // (_WORKER_BYTES + bytes_each)
     return max(1, min(training_slots(), room))
 
 

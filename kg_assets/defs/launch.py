@@ -15,7 +15,6 @@ from kg_assets.defs.partitions import partition_key
 from kg_assets.defs.resources import TRAINING_POOL
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
-from kg_assets.store.lineage import STEPS
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -44,7 +43,7 @@ def prepare_instance(folder: DataFolder) -> None:
 
 def materialize(folder: DataFolder, kg: str, assets: Sequence[str], *, model: str | None = None) -> None:
     """Make these assets, all of one stage. A step's exception is raised as it is."""
-    job = build_definitions(folder).resolve_job_def(job_name(STEPS[assets[0]].stage))
+    job = build_definitions(folder).resolve_job_def(job_name(assets[0]))
     with open_instance(folder) as instance:
         job.execute_in_process(
             run_config=_QUIET,

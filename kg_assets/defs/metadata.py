@@ -19,6 +19,7 @@ from kg_assets.report import curves
 from kg_assets.report.plot import Plot
 from kg_assets.scores import Matrix
 from kg_assets.settings.about import AboutSettings
+from kg_assets.sources.build.built import BuiltGraph
 from kg_assets.sources.files import SourceFiles
 from kg_assets.store.reports import Report
 
@@ -46,6 +47,18 @@ def source(value: SourceFiles) -> Metadata:
         return {"files": "none: the graph is synthetic"}
     files = pl.DataFrame([asdict(file) for file in value.files]).drop("url")
     return {"files": table(files), "name files not fetched": ", ".join(value.missing) or "none"}
+
+
+def built(value: BuiltGraph) -> Metadata:
+    commonest = value.unmapped.sort("rows", descending=True, maintain_order=True).head(PREVIEW_ROWS)
+    return {
+        "nodes": len(value.nodes),
+        "edges": len(value.edges),
+        "true negatives": len(value.negatives),
+        "rows by edge type": table(value.report),
+        "unmapped ids": len(value.unmapped),
+        "commonest unmapped ids": table(commonest),
+    }
 
 
 def graph(value: Graph) -> Metadata:

@@ -11,7 +11,7 @@ from kg_assets.folder import DataFolder
 from kg_assets.settings.training import PAPER_MODELS
 from kg_assets.sources.registry import graph_names, load_settings
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.lineage import Stage
+from kg_assets.store.lineage import PIPELINES, Stage
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,8 @@ class Partitions:
         for name in names:
             # A graph with broken settings fails when it is run, and must not hide the others.
             with suppress(UserError):
-                models.update(load_settings(folder, name).training.models)
+                settings = load_settings(folder, name)
+                models.update(*(pipeline.models(settings) for pipeline in PIPELINES))
         kg = dg.StaticPartitionsDefinition(names)
         return cls(
             kg,
@@ -34,7 +35,7 @@ class Partitions:
 
     def cover(self, store: GraphStore) -> bool:
         """False from when a graph names a new model until the definitions are loaded again."""
-        keys = (partition_key(store.name, model) for model in store.settings.training.models)
+        keys = (partition_key(store.name, model) for model in store.models)
         return all(map(self.kg_by_model.has_partition_key, keys))
 
     def for_stage(self, stage: Stage) -> dg.PartitionsDefinition:

@@ -10,6 +10,7 @@ from kg_assets.defs import hardware
 from kg_assets.defs.lost_runs import process_tag
 from kg_assets.folder import DataFolder
 from kg_assets.store.graph_store import GraphStore
+from kg_assets.store.lineage import Pipeline
 
 TRAINING_POOL = "training"
 
@@ -29,8 +30,8 @@ class Data(dg.ConfigurableResource["Data"]):
     def folder(self) -> DataFolder:
         return DataFolder(Path(self.root), self.outputs_elsewhere)
 
-    def store(self, kg: str) -> GraphStore:
-        return GraphStore.open(self.folder, kg)
+    def store(self, kg: str, pipeline: Pipeline) -> GraphStore:
+        return GraphStore.open(self.folder, kg, pipeline)
 
 
 class Compute(dg.ConfigurableResource["Compute"]):
@@ -40,6 +41,9 @@ class Compute(dg.ConfigurableResource["Compute"]):
     """`auto`, `cpu` or `cuda`."""
     threads: int = 1
     """For each model. The training pool has a slot per core, so one thread each fills the machine."""
+
+    def share_of_cores(self, among: int) -> int:
+        return max(self.threads, hardware.cores() // among)
 
     @contextmanager
     def claim(self) -> Iterator[str]:

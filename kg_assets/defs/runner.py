@@ -8,15 +8,21 @@ from kg_assets.defs import workers
 from kg_assets.defs.hardware import check_device, models_at_once
 from kg_assets.defs.home import uses_cluster
 from kg_assets.errors import UserError
+from kg_assets.graph.benchmark.indexed import BenchmarkSplits
 from kg_assets.graph.indexed import Splits
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import publish
-from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
+from kg_assets.store.lineage import BENCHMARK, PHASES
 from kg_assets.store.locks import is_being_run, run_lock
-from kg_assets.store.plan import PHASES, Goal, needs_fetch
+from kg_assets.store.plan import Goal, needs_fetch
 from kg_assets.store.updates import Update, end_update, fail_update
 
-_ANNOUNCED = {"read": "Reading the graph", "split": "Splitting it", "rank": "Ranking and evaluating"}
+_ANNOUNCED = {
+    "build": "Building the graph from its databases",
+    "read": "Reading the graph",
+    "split": "Splitting it",
+    "rank": "Ranking and evaluating",
+}
 
 
 class Progress(Protocol):
@@ -28,16 +34,17 @@ class Progress(Protocol):
 
 
 def run_graph(
-    store: GraphStore, progress: Progress, *, goals: Collection[str] = STEPS, force: bool = False
+    store: GraphStore, progress: Progress, *, goals: Collection[str] = (), force: bool = False
 ) -> dict[str, str]:
-    """Make whatever these assets need that is out of date. Returns the models that failed, and why."""
+    """Make whatever these assets, or else all, need. Returns the models that failed, and why."""
+    store.check_applies()
     if is_being_run(store):
         progress.note(f"Waiting for another run of '{store.name}' to end.")
     with run_lock(store):
         store = store.reopen()
         for slot in store.drop_damaged():
             progress.note(f"{slot} is damaged, and is made again.")
-        goal = Goal(tuple(goals), force, fetch=needs_fetch(store, retry_names=True))
+        goal = Goal(tuple(goals or store.pipeline.steps), force, fetch=needs_fetch(store, retry_names=True))
         if any(goal.work(store, phase) for phase in PHASES) and uses_cluster(store.folder):
             from kg_assets.defs.cluster import run_on_cluster
 
@@ -77,18 +84,27 @@ def _run_here(store: GraphStore, goal: Goal, progress: Progress) -> dict[str, st
     return failures
 
 
+def _bytes_to_train(store: GraphStore) -> int:
+    if store.pipeline is BENCHMARK:
+        # Weights, Adam's moments and the best weights so far; and the edges with their indexes.
+        whole = store.read("benchmark_splits", BenchmarkSplits)
+        return 5000 * len(whole.nodes) + 200 * len(whole.train)
+    # Storing a score matrix, or cutting it, holds about five copies.
+    splits = store.read("splits", Splits)
+    return 20 * splits.n_drugs * splits.n_diseases
+
+
 def _train(store: GraphStore, assets: Mapping[str, Sequence[str]], progress: Progress) -> dict[str, str]:
     from kg_assets.defs.launch import prepare_instance
 
     failures, description = {}, f"{store.name}: Training"
     progress.count(description, 0, len(assets))
-    splits = store.reopen().read("splits", Splits)
-    slots = models_at_once(splits.n_drugs * splits.n_diseases)
+    slots = models_at_once(_bytes_to_train(store.reopen()))
     ended = workers.train_models(store.folder, store.name, assets, slots=slots)
     for done, (model, failure) in enumerate(ended, start=1):
         if failure:
             failures[model] = failure
-            store.reopen().drop(Slot(MEMBERSHIP, model))
+            store.reopen().leave_out(model)
             prepare_instance(store.folder)  # A worker that was killed still holds its slot in the pool.
         progress.note(
             f"  {model} failed: {failure}" if failure else f"  {model} is ready ({done}/{len(assets)})"

@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from types import UnionType
 from typing import Any, TypeAlias, TypeVar, get_args, get_type_hints
 
 import dagster as dg
@@ -18,7 +19,7 @@ from kg_assets.defs.resources import TRAINING_POOL, Compute, Data
 from kg_assets.errors import UserError
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import publish
-from kg_assets.store.lineage import MEMBERSHIP, STEPS, Slot
+from kg_assets.store.lineage import REPURPOSING, STEPS, Slot, pipeline_of
 
 T = TypeVar("T")
 Metadata: TypeAlias = Mapping[str, Any]
@@ -32,7 +33,8 @@ _FAILED_TAG = "kg-assets/failed"
 @dataclass(frozen=True)
 class StoredAsset:
     """`make` is named after its asset. Its parameters are named after the asset's inputs in `STEPS`, or are
-    `settings`, `store`, `model` or `device`. A per-model input of a per-graph asset is a mapping by model."""
+    `settings`, `store`, `model`, `device` or `threads` (its share of the cores, where one is not enough).
+    A per-model input of a per-graph asset is a mapping by model."""
 
     make: Callable[..., Any]
     group: str
@@ -70,9 +72,9 @@ class StoredAsset:
         )
         def materialize(context: dg.AssetExecutionContext, data: Data, compute: Compute) -> Iterator[Any]:
             kg, model = parse_partition_key(context.partition_key)
-            store, slot = data.store(kg), Slot(self.name, model)
-            if model and model not in store.settings.training.models:
-                yield dg.MaterializeResult(metadata={"skipped": f"'{kg}' does not use {model}"})
+            store, slot = data.store(kg, pipeline_of(self.name)), Slot(self.name, model)
+            if (model and model not in store.models) or not store.has(self.name):
+                yield dg.MaterializeResult(metadata={"skipped": f"'{kg}' does not use {model or self.name}"})
                 return
             run = context.instance.get_run_by_id(context.run.run_id)
             if run and _FAILED_TAG in run.tags:
@@ -82,7 +84,7 @@ class StoredAsset:
                 yield from self._materialize(store, slot, compute)
             except Exception as error:
                 if model:
-                    store.drop(Slot(MEMBERSHIP, model))
+                    store.leave_out(model)
                 if not (model and _BACKFILL_TAG in context.run.tags):
                     raise
                 # A backfill gives up on everything below a failed partition, and so on the other models too.
@@ -97,7 +99,8 @@ class StoredAsset:
             store.require(source)
         with ExitStack() as held:
             hints = get_type_hints(self.make)
-            given = {"settings": store.settings, "store": store, "model": slot.model}
+            threads = compute.share_of_cores(len(store.models) if slot.model else 1)
+            given = {"settings": store.settings, "store": store, "model": slot.model, "threads": threads}
             if "device" in hints:
                 given["device"] = held.enter_context(compute.claim())
             arguments = {
@@ -122,9 +125,9 @@ class StoredAsset:
             "path": dg.MetadataValue.path(f"{store.shelf.location}/{slot}/{manifest.version}"),
         }
         if not slot.model and any(source.model for source in store.inputs(slot)):
-            left_out = sorted(set(store.settings.training.models).difference(store.members))
-            metadata |= {"models": ", ".join(store.members), "models left out": ", ".join(left_out) or "none"}
-        if meaning := store.settings.about.target_meaning:
+            left_out = ", ".join(store.left_out) or "none"
+            metadata |= {"models": ", ".join(store.members), "models left out": left_out}
+        if store.pipeline is REPURPOSING and (meaning := store.settings.about.target_meaning):
             metadata["the target relation means"] = meaning
         yield dg.MaterializeResult(metadata=metadata, data_version=dg.DataVersion(manifest.digest))
 
@@ -137,8 +140,10 @@ def stored_asset(
 
 def _read(store: GraphStore, slot: Slot, asset: str, holds: Any) -> Any:
     assert asset in STEPS[slot.asset].inputs, f"{asset} is not an input of {slot.asset} in STEPS"
+    if not store.has(asset):
+        return None
     if STEPS[asset].stage != "model":
-        return store.read(asset, holds)
+        return store.read(asset, get_args(holds)[0] if isinstance(holds, UnionType) else holds)
     return (
         store.read(asset, holds, slot.model) if slot.model else store.read_members(asset, get_args(holds)[1])
     )

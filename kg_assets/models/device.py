@@ -13,9 +13,13 @@ T = TypeVar("T")
 _MOST_HALVINGS = 7
 
 
+def use_threads(threads: int) -> None:
+    torch.set_num_threads(threads)
+
+
 def use_device(requested: Literal["auto", "cpu", "cuda"], threads: int) -> str:
     """Set this process's torch threads, and name the device to train on."""
-    torch.set_num_threads(threads)
+    use_threads(threads)
     if requested != "cpu" and torch.cuda.is_available():
         return "cuda"
     if requested == "cuda":

@@ -1,5 +1,9 @@
 """A graph's whole settings file."""
 
+from typing import Self
+
+from pydantic import model_validator
+
 from kg_assets.settings.about import AboutSettings
 from kg_assets.settings.benchmark import BenchmarkSettings
 from kg_assets.settings.graph import GraphSettings
@@ -8,7 +12,7 @@ from kg_assets.settings.schedule import ScheduleSettings
 from kg_assets.settings.section import Section
 from kg_assets.settings.source import SourceSettings
 from kg_assets.settings.split import SplitSettings
-from kg_assets.settings.training import TrainingSettings
+from kg_assets.settings.training import TrainingSettings, check_overridden
 
 
 class KgSettings(Section):
@@ -20,3 +24,12 @@ class KgSettings(Section):
     ranking: RankingSettings = RankingSettings()
     benchmark: BenchmarkSettings = BenchmarkSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+
+    @model_validator(mode="after")
+    def _overrides_name_models(self) -> Self:
+        check_overridden(self.benchmark.training.overrides, models=self.benchmark_models)
+        return self
+
+    @property
+    def benchmark_models(self) -> tuple[str, ...]:
+        return self.benchmark.models or self.training.models

@@ -16,7 +16,7 @@ WebAddress: TypeAlias = Annotated[str, AfterValidator(_on_the_web)]
 
 
 def optional(default: Any = None) -> Any:
-    """A key that fingerprints leave out while it has this default, so that adding it outdates no stored output."""
+    """A key that fingerprints leave out while it has this default, so that adding it outdates no output."""
     return Field(default=default, exclude_if=lambda value: value == default)
 
 

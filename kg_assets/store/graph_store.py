@@ -1,7 +1,7 @@
 """A graph's outputs, as they follow from its present source files and settings."""
 
 from collections.abc import Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
@@ -12,7 +12,7 @@ from kg_assets.settings.kg import KgSettings
 from kg_assets.sources.files import local_files
 from kg_assets.sources.registry import load_settings
 from kg_assets.store import codec
-from kg_assets.store.lineage import MEMBERSHIP, SOURCE, STEPS, Slot, assets_of
+from kg_assets.store.lineage import REPURPOSING, SOURCE, STEPS, Pipeline, Slot
 from kg_assets.store.shelf import FORMAT, Manifest, Shelf, digest_of
 from kg_assets.store.source_digests import source_digest
 
@@ -20,26 +20,42 @@ T = TypeVar("T")
 
 
 class GraphStore:
-    """Each output is looked up once, so everything read through one store belongs together."""
+    """One pipeline's view. Each output is looked up once, so all that one store reads belongs together."""
 
-    def __init__(self, folder: DataFolder, name: str, settings: KgSettings) -> None:
-        self.folder, self.name, self.settings = folder, name, settings
+    def __init__(
+        self, folder: DataFolder, name: str, settings: KgSettings, pipeline: Pipeline = REPURPOSING
+    ) -> None:
+        self.folder, self.name, self.settings, self.pipeline = folder, name, settings, pipeline
         self.shelf = Shelf(f"{folder.outputs}/{name}")
         self._found: dict[Slot, Manifest | None] = {}
 
-    @classmethod
-    def open(cls, folder: DataFolder, name: str) -> Self:
-        return cls(folder, name, load_settings(folder, name))
+    @staticmethod
+    def open(folder: DataFolder, name: str, pipeline: Pipeline = REPURPOSING) -> "GraphStore":
+        return GraphStore(folder, name, load_settings(folder, name), pipeline)
 
-    def reopen(self) -> Self:
-        return self.open(self.folder, self.name)
+    def reopen(self) -> "GraphStore":
+        return GraphStore.open(self.folder, self.name, self.pipeline)
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return self.pipeline.models(self.settings)
 
     @property
     def members(self) -> list[str]:
         """The graph's models that succeeded."""
-        return [
-            model for model in sorted(self.settings.training.models) if self.find(Slot(MEMBERSHIP, model))
-        ]
+        return [model for model in sorted(self.models) if self.find(Slot(self.pipeline.membership, model))]
+
+    @property
+    def left_out(self) -> list[str]:
+        return sorted(set(self.models).difference(self.members))
+
+    def leave_out(self, model: str) -> None:
+        """Keep a model that has failed out of the ensembles."""
+        self.drop(Slot(self.pipeline.membership, model))
+
+    def has(self, asset: str) -> bool:
+        """Whether the asset applies to this graph."""
+        return STEPS[asset].applies(self.settings)
 
     def find(self, slot: Slot) -> Manifest | None:
         """The output, if it is up to date."""
@@ -52,9 +68,10 @@ class GraphStore:
         def models(asset: str) -> list[str] | list[None]:
             if STEPS[asset].stage != "model":
                 return [None]
-            return [slot.model] if slot.model else self.members or list(self.settings.training.models)
+            return [slot.model] if slot.model else self.members or list(self.models)
 
-        return [Slot(asset, model) for asset in STEPS[slot.asset].inputs for model in models(asset)]
+        assets = filter(self.has, STEPS[slot.asset].inputs)
+        return [Slot(asset, model) for asset in assets for model in models(asset)]
 
     def fingerprint(self, slot: Slot) -> str | None:
         """Of all that decides an output, unless one of its inputs is out of date."""
@@ -76,7 +93,7 @@ class GraphStore:
 
     def is_settled(self) -> bool:
         """Whether there are results, and every kind that was ever made is up to date."""
-        made = [asset for asset in assets_of("results") if self.was_made(asset)]
+        made = [a for a in self.pipeline.assets_of("results") if self.has(a) and self.was_made(a)]
         return bool(made) and all(self.find(Slot(asset)) for asset in made)
 
     def read(self, asset: str, holds: type[T], model: str | None = None) -> T:
@@ -85,9 +102,7 @@ class GraphStore:
 
         def content(name: str) -> bytes:
             if (found := self.shelf.get(slot, manifest, name)) is None:
-                raise UserError(
-                    f"{slot} of '{self.name}' is damaged. To rebuild it: kg-assets run {self.name}"
-                )
+                raise UserError(f"{slot} of '{self.name}' is damaged. To rebuild it: {self.command}")
             return found
 
         return codec.decode(holds, OnDemand(manifest.files, content))
@@ -101,8 +116,20 @@ class GraphStore:
             return manifest
         for source in self.inputs(slot):
             self.require(source)
+        self.check_applies()
         state = "is out of date" if self.was_made(str(slot)) else "has not been made yet"
-        raise UserError(f"{slot} of '{self.name}' {state}. To make it: kg-assets run {self.name}")
+        raise UserError(f"{slot} of '{self.name}' {state}. To make it: {self.command}")
+
+    def check_applies(self) -> None:
+        if self.pipeline is REPURPOSING and not self.settings.graph.target:
+            raise UserError(
+                f"'{self.name}' has no drug-disease relation to predict. To evaluate the models on all its "
+                f"relations: kg-assets benchmark {self.name}"
+            )
+
+    @property
+    def command(self) -> str:
+        return f"kg-assets {self.pipeline.command} {self.name}"
 
     def write(self, slot: Slot, value: Any) -> Manifest:
         """Store a value that was made from this store's inputs."""
@@ -120,7 +147,7 @@ class GraphStore:
         """Every output that may be on the shelf, those of models that the graph no longer names included."""
         return [
             Slot(asset, model)
-            for asset, step in STEPS.items()
+            for asset, step in self.pipeline.steps.items()
             for model in (self.shelf.names(asset) if step.stage == "model" else [None])
         ]
 

@@ -8,10 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from kg_assets.folder import DataFolder
 from kg_assets.settings.kg import KgSettings
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.lineage import Slot
+from kg_assets.store.lineage import REPURPOSING, Pipeline, Slot
 from kg_assets.store.updates import read_update
-
-_PUBLISHED = "published.json"
 
 
 @dataclass(frozen=True)
@@ -23,8 +21,8 @@ class _Published:
 class _LastGood(GraphStore):
     """Finds the published outputs, whatever has happened to the source files and settings since."""
 
-    def __init__(self, folder: DataFolder, name: str, published: _Published) -> None:
-        super().__init__(folder, name, published.settings)
+    def __init__(self, store: GraphStore, published: _Published) -> None:
+        super().__init__(store.folder, store.name, published.settings, store.pipeline)
         self._fingerprints = published.fingerprints
 
     def fingerprint(self, slot: Slot) -> str | None:
@@ -40,7 +38,7 @@ def publish(store: GraphStore) -> None:
     published = TypeAdapter(_Published).dump_json(
         _Published(store.settings, fingerprints), exclude_unset=True
     )
-    store.shelf.replace(_PUBLISHED, published)
+    store.shelf.replace(_record(store), published)
     for slot, manifest in found.items():
         store.shelf.keep_only(slot, [manifest] if manifest else [])
 
@@ -48,22 +46,32 @@ def publish(store: GraphStore) -> None:
 def is_published(store: GraphStore) -> bool:
     """Whether the results are up to date, and the settings name the models that they were made with."""
     published = store.is_settled() and _read_published(store)
-    return bool(published and published.settings.training.models == store.settings.training.models)
+    return bool(published and store.pipeline.models(published.settings) == store.models)
+
+
+def _record(store: GraphStore) -> str:
+    return f"published{store.pipeline.note_suffix}"
 
 
 def _read_published(store: GraphStore) -> _Published | None:
     try:
-        return TypeAdapter(_Published).validate_json(store.shelf.read(_PUBLISHED) or b"")
+        return TypeAdapter(_Published).validate_json(store.shelf.read(_record(store)) or b"")
     except ValidationError:
         return None
 
 
-def open_results(name: str, folder: DataFolder | None = None) -> GraphStore:
+def open_results(name: str, folder: DataFolder | None = None, pipeline: Pipeline = REPURPOSING) -> GraphStore:
     """The store to answer a user from. Stale results are refused, unless an update is on or failed."""
-    store = GraphStore.open(folder or DataFolder.from_environment(), name)
-    update = read_update(store)
-    if not update or store.is_settled() or not (published := _read_published(store)):
-        return store
-    state = f"The last update failed: {update.failure}" if update.failure else "An update is under way."
-    print(f"These are the last good results of '{name}', from before it changed. {state}", file=sys.stderr)
-    return _LastGood(store.folder, name, published)
+    store = GraphStore.open(folder or DataFolder.from_environment(), name, pipeline)
+    if (shown := last_good(store)) is not store and (update := read_update(store)):
+        state = f"The last update failed: {update.failure}" if update.failure else "An update is under way."
+        print(
+            f"These are the last good results of '{name}', from before it changed. {state}", file=sys.stderr
+        )
+    return shown
+
+
+def last_good(store: GraphStore) -> GraphStore:
+    """The store itself, unless an update is under way or has failed."""
+    published = read_update(store) and not store.is_settled() and _read_published(store)
+    return _LastGood(store, published) if published else store

@@ -6,31 +6,26 @@ from kg_assets.settings.source import NameFile
 from kg_assets.sources.files import SourceFiles, local_path
 from kg_assets.sources.tracking import has_news
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.lineage import SOURCE, STEPS, Slot, assets_of, with_inputs
-
-PHASES = {
-    "fetch": [SOURCE],
-    "read": ["normalized_kg"],
-    "split": ["splits", "baseline_scores"],
-    "train": assets_of("model"),
-    "rank": assets_of("results"),
-}
-"""Each is planned when the one before has ended, so that an output that comes out the same ends the work."""
+from kg_assets.store.lineage import SOURCE, Phase, Slot, with_inputs
 
 
 @dataclass(frozen=True)
 class Goal:
-    assets: tuple[str, ...] = tuple(STEPS)
+    assets: tuple[str, ...]
     force: bool = False
     """Also make what is up to date."""
     fetch: bool = False
     """Fetch the sources, although none of the files here has changed."""
 
-    def work(self, store: GraphStore, phase: str) -> dict[str | None, list[str]]:
+    def work(self, store: GraphStore, phase: Phase) -> dict[str | None, list[str]]:
         """The assets to make in a phase: by model when training, else under the key None."""
         needed, forced = with_inputs(self.assets), self.force or (self.fetch and phase == "fetch")
-        assets = [asset for asset in PHASES[phase] if asset in needed]
-        models = store.settings.training.models if phase == "train" else [None]
+        assets = [
+            asset
+            for asset, step in store.pipeline.steps.items()
+            if step.phase == phase and asset in needed and store.has(asset)
+        ]
+        models = store.models if phase == "train" else [None]
         left = {model: [a for a in assets if forced or not store.find(Slot(a, model))] for model in models}
         return {model: assets for model, assets in left.items() if assets}
 

@@ -6,14 +6,18 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.evaluation.candidates import View, candidate_sets, candidates
 from kg_assets.evaluation.rankings import Rankings
-from kg_assets.graph.indexed import SplitName, Splits
+from kg_assets.graph.benchmark.indexed import BenchmarkSplits, by_name
+from kg_assets.graph.indexed import SPLIT_NAMES, SplitName, Splits
 from kg_assets.graph.typed import Graph
 from kg_assets.models.trained import TunedParams
 from kg_assets.ranking.baselines import BaselineScores
 from kg_assets.ranking.fitted import FittedEnsembles
 from kg_assets.scores import Matrix, best_cells
+from kg_assets.sources.build.built import BuiltGraph
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.lineage import Slot
+
+BENCHMARK_TABLES = ("leakage", "negatives", "vanished", "unranked")
 
 
 def read_rankings(store: GraphStore) -> Rankings:
@@ -55,10 +59,27 @@ def read_triples(store: GraphStore, split: SplitName | None) -> pl.DataFrame:
     return edges.with_columns(head=ids.gather(edges["head"]), tail=ids.gather(edges["tail"]))
 
 
+def read_benchmark_triples(store: GraphStore, split: SplitName | None) -> pl.DataFrame:
+    splits = store.read("benchmark_splits", BenchmarkSplits)
+    edges = pl.concat(map(splits.edges, [split] if split else SPLIT_NAMES))
+    return by_name(edges, splits.nodes, splits.relations)
+
+
+def read_benchmark_table(store: GraphStore, name: str) -> pl.DataFrame:
+    splits = store.read("benchmark_splits", BenchmarkSplits)
+    table: pl.DataFrame = getattr(splits, name)
+    return by_name(table, splits.nodes, splits.relations) if name == "negatives" else table
+
+
 def read_study_table(store: GraphStore, name: str) -> pl.DataFrame:
     """A table asset, or the `trials` of every model, or the `ensemble_members` that `ensemble-auto` chose."""
     if name == "ensemble_members":
         return pl.DataFrame(store.read("ensemble", FittedEnsembles).recipe.members)
+    if name in ("build_report", "unmapped"):
+        if not store.has("built_kg"):
+            raise UserError(f"'{store.name}' is not built from source databases, so it has no {name}.")
+        built = store.read("built_kg", BuiltGraph)
+        return built.unmapped if name == "unmapped" else built.report
     if name == "trials":
         store.require(Slot("ensemble"))
         tuned = store.read_members("tuned_params", TunedParams)

@@ -49,4 +49,4 @@ def _write(store: GraphStore, update: Update) -> Update:
 
 
 def _path(store: GraphStore) -> Path:
-    return store.folder.updates / f"{store.name}.json"
+    return store.folder.updates / f"{store.name}{store.pipeline.note_suffix}"

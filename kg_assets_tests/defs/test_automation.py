@@ -13,18 +13,19 @@ from kg_assets.graph.indexed import Splits
 from kg_assets.sources.registry import update_settings
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import open_results
+from kg_assets.store.lineage import REPURPOSING
 from kg_assets.store.plan import Goal
 from kg_assets.store.updates import read_update, start_update
 from kg_assets_tests.own_graph import add_own_graph, edges_text, make
 
 
 class Daemon:
-    def __init__(self, folder, instance):
-        self.folder, self.instance = folder, instance
+    def __init__(self, folder, instance, pipeline=REPURPOSING):
+        self.folder, self.instance, self.pipeline = folder, instance, pipeline
 
     @property
     def store(self):
-        return GraphStore.open(self.folder, "own")
+        return GraphStore.open(self.folder, "own", self.pipeline)
 
     def tick(self):
         """Carry out the next runs, and return them."""

@@ -12,21 +12,23 @@ from kg_assets.sources.registry import update_settings
 from kg_assets.store.lineage import STEPS
 
 PER_MODEL = {"tuned_params", "trained_model", "score_matrix", "refit_scores", "normalized_top_k"}
+PER_MODEL |= {"benchmark_model", "benchmark_ranks"}
+BENCHMARK = {"whole_kg", "benchmark_splits", "benchmark_ensemble", "benchmark_metrics", "benchmark_report"}
 STUDY = {"ensemble_grid", "score_distributions", "model_agreement", "top_pair_ranks", "degree_correlation"}
-PER_GRAPH = {"source_kg", "normalized_kg", "splits", "baseline_scores", "ensemble", "metrics"}
+PER_GRAPH = {"source_kg", "built_kg", "normalized_kg", "splits", "baseline_scores", "ensemble", "metrics"}
 
 
 def test_the_asset_graph(tmp_path):
     definitions = build_definitions(DataFolder(tmp_path))
     dg.Definitions.validate_loadable(definitions)
     specs = {spec.key.to_user_string(): spec for spec in definitions.resolve_all_asset_specs()}
-    assert set(specs) == PER_MODEL | PER_GRAPH | STUDY | {"predictions", "report"}
+    assert set(specs) == PER_MODEL | PER_GRAPH | STUDY | BENCHMARK | {"predictions", "report"}
     assert {
         n for n, s in specs.items() if isinstance(s.partitions_def, dg.MultiPartitionsDefinition)
     } == PER_MODEL
     assert all(spec.description for spec in specs.values())
     pooled = {asset.key.to_user_string() for asset in definitions.assets if asset.op.pool == "training"}
-    assert pooled == PER_MODEL - {"normalized_top_k"}
+    assert pooled == PER_MODEL - {"normalized_top_k"} | {"benchmark_ensemble"}
 
 
 def test_each_asset_reads_exactly_the_inputs_that_its_fingerprint_covers():

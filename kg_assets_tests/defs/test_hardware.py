@@ -27,4 +27,4 @@ def test_models_that_train_side_by_side_get_different_gpus():
 def test_a_large_graph_trains_only_as_many_models_at_once_as_fit_in_memory(monkeypatch):
     monkeypatch.setattr(hardware, "training_slots", lambda: 8)
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=8 * 10**9))
-    assert [hardware.models_at_once(pairs) for pairs in (10**5, 136 * 10**6, 10**9)] == [8, 2, 1]
+    assert [hardware.models_at_once(size) for size in (2 * 10**6, 2720 * 10**6, 2 * 10**10)] == [8, 2, 1]
