@@ -2,8 +2,9 @@ PYTHON ?= python3
 KG ?= demo
 BIN := .venv/bin
 INSTALLED := .venv/installed
+BEL := .venv/bel
 
-.PHONY: install run ui test test-slow test-cluster lint
+.PHONY: install run ui test test-slow test-wheel test-cluster lint
 
 install: $(INSTALLED)
 
@@ -21,8 +22,17 @@ ui: install
 test: install
 	$(BIN)/pytest
 
-test-slow: install
+# PyBEL needs an old setuptools, and PyKEEN would load it at every start, so it is kept apart.
+$(BEL)/installed: constraints.txt | install
+	$(PYTHON) -m venv $(BEL)
+	$(BEL)/bin/python -m pip install --quiet --constraint constraints.txt pybel "setuptools<81"
+	touch $@
+
+test-slow: install $(BEL)/installed
 	$(BIN)/pytest -m slow
+
+test-wheel: install
+	$(BIN)/pytest -m wheel
 
 test-cluster: install
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[cluster,cluster-test]"

@@ -62,7 +62,7 @@ def write_ntriples(graph: BuiltGraph, path: Path) -> None:
 
 
 def write_bel(graph: BuiltGraph, path: Path) -> None:
-    """A BEL script that needs no resource from the web. BEL cannot deny a statement, so it has no negatives."""
+    """A script that needs nothing from the web. BEL cannot deny a statement, so it has no negatives."""
     nodes = graph.nodes.with_columns(
         pl.col("id").str.splitn(":", 2).struct.rename_fields(["space", "local"]).alias("parts")
     ).unnest("parts")
@@ -72,6 +72,8 @@ def write_bel(graph: BuiltGraph, path: Path) -> None:
     start = [
         'SET DOCUMENT Name = "OpenBioLink, built by kg-assets"',
         'SET DOCUMENT Version = "1.0.0"',
+        'SET DOCUMENT Authors = "The curators of the source databases"',
+        'SET DOCUMENT ContactInfo = "See the citation of each statement."',
         'SET DOCUMENT Description = "The terms of each source database apply."',
         *(f'DEFINE NAMESPACE {space} AS PATTERN ".+"' for space in nodes["space"].unique().sort()),
         *(f'DEFINE ANNOTATION {key} AS PATTERN ".+"' for key in ("EdgeType", "Score")),

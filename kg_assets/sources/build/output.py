@@ -37,7 +37,7 @@ def check_output(out: Path, *, exports: Collection[str], inputs: Collection[Path
 
 
 def write_output(graph: BuiltGraph, settings: BuildSettings, out: Path, *, exports: Collection[str]) -> None:
-    """No file is replaced until all are written. An earlier build's other exports go, as they are outdated."""
+    """No file is replaced until all are written. An earlier build's other exports are outdated, and go."""
     out.mkdir(parents=True, exist_ok=True)
     earlier, names = _earlier_files(out), _file_names(exports)
     with TemporaryDirectory(prefix=".draft-", dir=out) as scratch:

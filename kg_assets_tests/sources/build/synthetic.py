@@ -54,7 +54,8 @@ FILES = {
     "hpo": obo('id: HP:1/name: pallor/xref: UMLS:C0000009 "Pale"', "id: HP:2/name: hiccups"),
     "uberon": obo("id: UBERON:1/name: wing"),
     "disgenet": table("geneId,geneSymbol,diseaseId,score/   11,RUNE1,C0000001,0.9"),
-    "disgenet_map": "diseaseId|name|vocabulary|code\nC0000001|Curse|DO|1\nC0000002|Hex|DO|2\nC0000002|Hex|MSH|D1\n",
+    "disgenet_map": "diseaseId|name|vocabulary|code\n"
+    "C0000001|Curse|DO|1\nC0000002|Hex|DO|2\nC0000002|Hex|MSH|D1\n",
     "ctd": "# Fields:\n" + table("# GeneSymbol,GeneID,PathwayName,PathwayID/#/RUNE1,11,Brewing,KEGG:hsa_M1"),
     "sider": table("CID100000007,CID000000007,C0000009,PT,C0000009,Pallor"),
     "drugcentral": dump(

@@ -1,3 +1,6 @@
+import json
+import subprocess
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -8,6 +11,15 @@ from kg_assets_tests.sources.build.synthetic import FILES, build, table
 
 ODD_ID, ODD_NAME = 'KEGG:a<b>"c"\\{é}%', 'a "quoted" \\ name {}'
 EDGE_TYPES = ("GENE_GENE", "GENE_PATHWAY", "DIS_DRUG", "GENE_DIS", "GENE_GO", "IS_A", "GENE_BINDINH_GENE")
+
+PYBEL = Path(__file__).parents[3] / ".venv/bel/bin/python"
+READ_BEL = """
+import json, sys, pybel
+graph = pybel.from_bel_script(sys.argv[1], manager=pybel.Manager("sqlite://"))
+assert not graph.warnings, graph.warnings
+curie = lambda node: f"{node.namespace}:{node.identifier or node.name}"
+print(json.dumps([(curie(head), curie(tail), said) for head, tail, said in graph.edges(data=True)]))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -51,18 +63,16 @@ def test_rdflib_reads_the_edges_negatives_and_names(graph, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not PYBEL.exists(), reason="make test-slow installs PyBEL")
 def test_pybel_reads_every_edge_with_its_score_and_source(graph, tmp_path, monkeypatch):
     monkeypatch.setenv("PYSTOW_HOME", str(tmp_path))
-    import pybel
-
     write_bel(graph, tmp_path / "graph.bel")
-    read = pybel.from_bel_script(str(tmp_path / "graph.bel"), manager=pybel.Manager("sqlite://"))
-    assert read.warnings == []
+    read = json.loads(subprocess.check_output([PYBEL, "-c", READ_BEL, tmp_path / "graph.bel"]))
     found, verbs = set(), {}
-    for *ends, said in read.edges(data=True):
-        head, tail = (f"{end.namespace}:{unquote(end.identifier)}" for end in ends)
-        notes = {key: values[0].identifier for key, values in said["annotations"].items()}
-        found.add((head, notes["EdgeType"], tail, notes.get("Score"), said["citation"].identifier))
+    for head, tail, said in read:
+        notes = {key: values[0]["identifier"] for key, values in said["annotations"].items()}
+        source = said["citation"]["identifier"]
+        found.add((unquote(head), notes["EdgeType"], unquote(tail), notes.get("Score"), source))
         verbs[notes["EdgeType"]] = said["relation"]
     # PyBEL holds an association in both directions.
     mirrored = {(t, r, h, *rest) for h, r, t, *rest in graph.edges.rows() if verbs[r] == "association"}

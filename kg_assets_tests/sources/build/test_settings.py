@@ -5,13 +5,14 @@ from kg_assets.databases.files import DATABASES
 from kg_assets.databases.links import EDGE_TYPES, SOURCES
 from kg_assets.errors import UserError
 from kg_assets.settings.build import BuildSettings
+from kg_assets.sources.build.graph import build_graph
 from kg_assets.sources.fetch import fetch_sources
 from kg_assets.sources.load import load_graph
 from kg_assets.sources.registry import load_settings, update_settings
 from kg_assets_tests.sources.build.synthetic import FILES, only, table, write
 
 
-def built(folder, *edge_types, **keys):
+def built(folder, /, *edge_types, **keys):
     left_out = sorted(set(EDGE_TYPES) - set(edge_types))
     return update_settings(
         folder, "openbiolink-built", {"source": {"build": {"leave_out_edge_types": left_out, **keys}}}
@@ -69,7 +70,9 @@ def test_a_contraindication_becomes_an_annotation_of_the_drug_disease_graph(fold
     write(folder.graphs / "databases", disgenet=genes)
     built(folder, "DIS_DRUG", "GENE_DIS", folder="databases")
     settings = update_settings(folder, "openbiolink-built", {"graph": {"prune": []}})
-    graph = load_graph(fetch_sources(settings, folder), settings)
+    files = fetch_sources(settings, folder)
+    paths = {role.removeprefix("build."): path for role, path in files.paths.items()}
+    graph = load_graph(files, settings, build_graph(paths, settings.source.build))
     names = graph.nodes["name"]
     treats = graph.edges.filter(relation=graph.target)
     assert [(names[head], names[tail]) for head, _, tail in treats.rows()] == [("potion", "curse")]
