@@ -1,0 +1,1 @@
+"""kg-assets beside PyKEEN and TorchKGE. docs/speed.md gives the method."""
