@@ -62,13 +62,16 @@ function standings(index) {
 // The drug and the disease are bars at the two sides, and each path is a lane between them.
 function diagram(pair, paths, width) {
   const narrow = width < 520;
-  const [lane, margin, letter] = [48, 8, narrow ? 5.4 : 6.6];
+  const ruler = html("canvas", {}).getContext("2d");
+  const [lane, margin] = [48, 8];
   const [bar, pill] = narrow ? [18, 60] : [116, 104];
   const height = Math.max(paths.length * lane, narrow ? 120 : 0) + 2 * margin;
   const [start, end] = [margin + bar, width - margin - bar];
 
   const label = (text, x, y, room, most, upwards = false) => {
-    const lines = wrapped(text, Math.floor(room / letter), most);
+    // As report.css sets it: only the edges' labels, which grow upwards, are not bold.
+    ruler.font = `${upwards ? 400 : 600} ${narrow ? 10 : 11.5}px ${getComputedStyle(document.body).fontFamily}`;
+    const lines = wrapped(text, (line) => ruler.measureText(line).width <= room, most);
     const first = y - (upwards ? lines.length - 1 : (lines.length - 1) / 2) * 12;
     return svg("text", {}, svg("title", {}, text),
       lines.map((line, number) => svg("tspan", { x, y: first + 12 * number }, `${line} `)));
@@ -104,11 +107,17 @@ function diagram(pair, paths, width) {
     side("drug", margin + bar / 2), side("disease", end + bar / 2), paths.map(drawn));
 }
 
-function wrapped(text, room, most) {
+function wrapped(text, fits, most) {
   const lines = [];
   for (const word of text.split(" ")) {
-    const fits = lines.length === most || (lines.length && `${lines.at(-1)} ${word}`.length <= room);
-    lines.push(fits ? `${lines.pop()} ${word}` : word);
+    const joins = lines.length === most || (lines.length && fits(`${lines.at(-1)} ${word}`));
+    lines.push(joins ? `${lines.pop()} ${word}` : word);
   }
-  return lines.map((line) => (line.length > room ? `${line.slice(0, room - 1)}…` : line));
+  return lines.map((line) => {
+    if (fits(line)) return line;
+    const letters = [...line];
+    let kept = 0;
+    while (kept < letters.length && fits(`${letters.slice(0, kept + 1).join("")}…`)) kept++;
+    return `${letters.slice(0, kept).join("")}…`;
+  });
 }
