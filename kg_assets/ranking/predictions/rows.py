@@ -29,7 +29,9 @@ def best_pairs(
         tenths = predictions.pairs["specificity"].to_numpy().reshape(ranks.shape)
         wanted &= tenths >= np.float32(10 * least_specificity)
     cells = np.flatnonzero(wanted)
-    return np.column_stack(np.divmod(cells[np.argsort(ranks.ravel()[cells])[:top]], ranks.shape[1]))
+    if top < len(cells):
+        cells = cells[np.argpartition(ranks.ravel()[cells], top)[:top]]
+    return np.column_stack(np.divmod(cells[np.argsort(ranks.ravel()[cells])], ranks.shape[1]))
 
 
 def figures(predictions: Predictions, pairs: Pairs) -> pl.DataFrame:
