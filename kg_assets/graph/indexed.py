@@ -83,6 +83,11 @@ class Splits:
         return "disease" if diseases else None
 
 
+def by_id(edges: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
+    """The edges with ids in place of their nodes' numbers."""
+    return edges.with_columns(nodes["id"].gather(edges[end]).alias(end) for end in ("head", "tail"))
+
+
 def as_pairs(edges: pl.DataFrame, n_drugs: int) -> Pairs:
     """Drug-first edges as positions in a score matrix."""
     pairs: Pairs = edges.select("head", "tail").to_numpy().astype(np.int64) - np.array([0, n_drugs])

@@ -2,21 +2,17 @@
 
 import re
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 import polars as pl
 
 from kg_assets.errors import UserError
-from kg_assets.graph.indexed import SPLIT_NAMES
-from kg_assets.graph.limits import MAX_PAIRS
+from kg_assets.graph.numbering import IN_EARLIER_SPLIT, NOT_IN_TRAIN, numbered_graph
 from kg_assets.graph.releases import compare_releases
-from kg_assets.graph.rows import TypedRows, at, turned, type_rows, written_as
+from kg_assets.graph.rows import TypedRows, at, number_in, turned, type_rows, written_as
 from kg_assets.graph.target import Sides, find_sides
 from kg_assets.graph.typed import EDGE, UNTYPED, Graph, RawGraph
 from kg_assets.settings.graph import GraphSettings
-
-NOT_IN_TRAIN = "held-out edges with a node that is in no training edge"
-IN_EARLIER_SPLIT = "held-out edges that are also in an earlier split"
+from kg_assets.settings.spelling import did_you_mean
 
 _PROTEIN_TYPE = re.compile(r"(gene|protein|target)s?([/_ -](or[_ -])?(gene|protein)s?)?", re.IGNORECASE)
 _DRUG, _OTHER, _DISEASE = range(3)
@@ -103,7 +99,9 @@ def normalize(raw: RawGraph, settings: GraphSettings) -> Graph:
             f"The newer release adds no '{target}' edge between drugs and diseases of the older one, so "
             "there is nothing to test. Check that the two files are the right way round."
         )
-    return _numbered(sieve, typed.nodes, sides, target, raw.extra_tests)
+    return numbered_graph(
+        sieve.rows, typed.nodes, sides, target=target, extra_tests=raw.extra_tests, dropped=sieve.dropped
+    )
 
 
 def _target_name(typed: TypedRows, settings: GraphSettings) -> str:
@@ -126,9 +124,8 @@ def _denials(negatives: pl.DataFrame, typed: TypedRows, target: str) -> pl.DataF
     """The target's true negatives, as a relation of their own. As annotations, they are not predicted."""
     spellings = typed.rows.filter(relation=target)["written"].unique().cast(pl.String)
     rows = negatives.cast(pl.String).filter(pl.col("relation").str.to_lowercase().is_in(spellings.implode()))
-    ids = typed.nodes["id"]
     return rows.select(
-        pl.col(_ENDS).replace_strict(ids, range(len(ids)), default=None, return_dtype=pl.UInt32),
+        number_in(typed.nodes["id"], pl.col(_ENDS)),
         relation=pl.lit(f"not {target}", pl.Categorical),
     ).drop_nulls()
 
@@ -138,8 +135,7 @@ def _check_named_relations(typed: TypedRows, settings: GraphSettings) -> None:
     present = typed.rows["written"].unique().cast(pl.String).sort().to_list()
     for relation in settings.reverse:
         if relation.lower() not in present:
-            close = get_close_matches(relation.lower(), present, n=1)
-            hint = f"Did you mean '{close[0]}'?" if close else "Name it as the file does, or remove it."
+            hint = did_you_mean(relation, present, otherwise="Name it as the file does, or remove it.")
             raise UserError(f"graph.reverse names '{relation}', but no edge has that relation. {hint}")
 
 
@@ -170,68 +166,3 @@ def _prune(
             (at(end, side) != _OTHER) & ~sieve.among(end, is_target & decides) for end in _ENDS
         )
         sieve.drop(idle, "edges of a drug or disease with no target edge")
-
-
-def _numbered(
-    sieve: _Sieve, nodes: pl.DataFrame, sides: Sides, target: str, extra_tests: dict[str, pl.DataFrame]
-) -> Graph:
-    """Keep the nodes that have an edge, and number them: drugs, diseases, then each other type."""
-    used = pl.concat([sieve.rows["head"], sieve.rows["tail"]]).unique()
-    nodes = nodes.with_columns(name=pl.coalesce("name", "id"), type=sides.types).with_row_index("old")
-    kept = nodes.filter(pl.col("old").is_in(used.implode())).sort(
-        pl.col("type") != sides.drug_type, pl.col("type") != sides.disease_type, "type", "id"
-    )
-    n_drugs, n_diseases = (
-        int((kept["type"] == kind).sum()) for kind in (sides.drug_type, sides.disease_type)
-    )
-    if n_drugs * n_diseases > MAX_PAIRS:
-        raise UserError(
-            f"{n_drugs:,} drugs x {n_diseases:,} diseases make {n_drugs * n_diseases:,} pairs, and the limit "
-            f'is {MAX_PAIRS:,}. Remove some, for example with prune = ["untreated"] under [graph].'
-        )
-    number = pl.int_range(len(kept), dtype=pl.UInt32, eager=True)
-    rows = sieve.rows.with_columns(pl.col(_ENDS).replace_strict(kept["old"], number)).sort(EDGE)
-    rows = rows.cast({"relation": pl.String})
-    edges = rows.filter(~pl.col("annotation"))
-    split = pl.lit(pl.Series(SPLIT_NAMES)).gather(pl.col("part")).alias("split")
-    given = edges.filter(pl.col("part") > 0).select(*EDGE, split)
-    if "change" in rows.columns:
-        given = rows.select(*EDGE, split="change").drop_nulls()
-    ids = kept["id"]
-    tests, unknown = _positions(extra_tests, ids[:n_drugs], ids[n_drugs : n_drugs + n_diseases])
-    return Graph(
-        nodes=kept.drop("old"),
-        n_drugs=n_drugs,
-        n_diseases=n_diseases,
-        target=target,
-        edges=edges.select(EDGE),
-        annotations=rows.filter("annotation").select(EDGE),
-        given=given,
-        extra_tests=tests,
-        dropped=sieve.dropped | unknown,
-        given_dropped={key: n for key, n in sieve.dropped.items() if key in (IN_EARLIER_SPLIT, NOT_IN_TRAIN)},
-    )
-
-
-def _positions(
-    lists: dict[str, pl.DataFrame], drugs: pl.Series, diseases: pl.Series
-) -> tuple[pl.DataFrame, dict[str, int]]:
-    """Outside lists of pairs as positions in a score matrix, and how many pairs of each have none."""
-    tables = [pl.DataFrame(schema={"name": pl.String, "drug": pl.Int64, "disease": pl.Int64})]
-    unknown = {}
-    for name, pairs in lists.items():
-        positions = [
-            pl.col(column).replace_strict(ids, range(len(ids)), default=None, return_dtype=pl.Int64)
-            for column, ids in (("drug", drugs), ("disease", diseases))
-        ]
-        pairs = pairs.cast(pl.String).unique()
-        known = pairs.select(pl.lit(name).alias("name"), *positions).drop_nulls()
-        if known.is_empty():
-            raise UserError(
-                f"No pair of the extra test '{name}' is a drug and a disease of this graph. Its ids must be "
-                f"written as the graph's are, such as {drugs[0]} and {diseases[0]}."
-            )
-        tables.append(known)
-        if len(known) < len(pairs):
-            unknown[f"pairs of the extra test '{name}' with an unknown id"] = len(pairs) - len(known)
-    return pl.concat(tables).sort(pl.all()), unknown

@@ -70,6 +70,11 @@ def at(end: str, values: pl.Series) -> pl.Expr:
     return pl.lit(values).gather(pl.col(end))
 
 
+def number_in(ids: pl.Series, cells: pl.Expr) -> pl.Expr:
+    """Each cell's place among the ids (UInt32), or null if it is none of them."""
+    return cells.replace_strict(ids, pl.int_range(len(ids), dtype=pl.UInt32, eager=True), default=None)
+
+
 def recoded(column: str, old: Iterable[str], new: Iterable[str | None]) -> pl.Expr:
     """A categorical column with every value replaced, at the cost of one look-up per row."""
     before, after = (pl.Series(values=side, dtype=pl.String).cast(pl.Categorical) for side in (old, new))

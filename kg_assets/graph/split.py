@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kg_assets.errors import UserError
 from kg_assets.graph.indexed import Splits
 from kg_assets.graph.leakage import with_untrained_node
-from kg_assets.graph.normalize import NOT_IN_TRAIN
+from kg_assets.graph.numbering import NOT_IN_TRAIN
 from kg_assets.graph.releases import ADDED, VANISHED, changed
 from kg_assets.graph.typed import EDGE, Graph
 from kg_assets.scores import Indices

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from kg_assets.evaluation.benchmark.summary import by_relation, leaderboard
 from kg_assets.evaluation.benchmark.table import OVERALL
 from kg_assets.graph.benchmark.indexed import BenchmarkSplits
 from kg_assets.graph.indexed import SPLIT_NAMES
@@ -34,21 +35,20 @@ def benchmark_section(
     settings: KgSettings,
 ) -> str:
     """`curves` has each model's `BenchmarkModel.curve`, and `left_out` why a model has no result."""
-    wide = metrics.pivot("metric", index=["model", "relation", "edges"], values="value")
-    board = wide.filter(relation=OVERALL).sort("mrr", "model", descending=[True, False])
-    by_relation = wide.filter(pl.col("relation") != OVERALL).sort(
-        "edges", "relation", descending=[True, False]
-    )
+    board = leaderboard(metrics)
     rankers = board["model"].to_list()
     featured = ENSEMBLES[0] if ENSEMBLES[0] in rankers else rankers[0]
-    heat = by_relation.pivot("model", index="relation", values="mrr").select("relation", *rankers)
+    mrrs = metrics.filter(pl.col("relation") != OVERALL, metric="mrr")
+    heat = mrrs.sort("edges", "relation", descending=[True, False]).pivot(
+        "model", index="relation", values="value"
+    )
     return render(
         "benchmark.jinja",
         board=board,
         against=metrics["against"][0],
-        heat=heat,
+        heat=heat.select("relation", *rankers),
         featured=featured,
-        by_relation=by_relation.filter(model=featured),
+        by_relation=by_relation(metrics, featured),
         members=sorted(members, key=lambda member: -member.weight) if featured in ENSEMBLES else [],
         left_out=left_out,
         curves=[benchmark_curve(model, own) for model, own in curves.items() if own["valid_mrr"].count() > 1],

@@ -1,7 +1,6 @@
 """The `[source.build]` table: a graph that is built from the primary databases."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ from kg_assets.databases.files import DATABASES
 from kg_assets.databases.links import EDGE_TYPES, LINKS, SOURCES
 from kg_assets.settings.file import File
 from kg_assets.settings.section import Section
+from kg_assets.settings.spelling import did_you_mean
 
 
 class BuildSettings(Section):
@@ -79,9 +79,8 @@ def _published(name: str) -> File:
 
 
 def spelt_out(name: str, known: Collection[str], *, what: str) -> str:
-    spellings = {one.lower(): one for one in known}
-    if name.lower() in spellings:
-        return spellings[name.lower()]
-    close = get_close_matches(name.lower(), spellings, n=1)
-    hint = f"Did you mean '{spellings[close[0]]}'?" if close else f"They are: {', '.join(known)}."
+    for one in known:
+        if one.lower() == name.lower():
+            return one
+    hint = did_you_mean(name, known, otherwise=f"They are: {', '.join(known)}.")
     raise ValueError(f"no {what} is called '{name}'. {hint}")

@@ -1,9 +1,10 @@
 """The base of every table in a settings file."""
 
-from difflib import get_close_matches
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from kg_assets.settings.spelling import did_you_mean
 
 
 def _on_the_web(address: str) -> str:
@@ -42,7 +43,6 @@ class Section(BaseModel):
         ]
         if homes:
             return f"'{key}' belongs under {' or '.join(homes)}."
-        close = get_close_matches(key, cls.model_fields, n=1)
-        return (
-            f"Did you mean '{close[0]}'?" if close else f"The keys here are: {', '.join(cls.model_fields)}."
+        return did_you_mean(
+            key, cls.model_fields, otherwise=f"The keys here are: {', '.join(cls.model_fields)}."
         )

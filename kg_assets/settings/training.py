@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import (
@@ -16,6 +15,7 @@ from pydantic import (
 )
 
 from kg_assets.settings.section import Section
+from kg_assets.settings.spelling import did_you_mean
 
 PAPER_MODELS = (
     "rescal",
@@ -69,8 +69,7 @@ def check_overridden(names: Iterable[str], *, models: Iterable[str]) -> None:
     known = [*models, *PAPER_MODELS, EVERY_MODEL]
     for name in names:
         if name not in known:
-            close = get_close_matches(name, known, n=1)
-            remedy = f"Did you mean '{close[0]}'?" if close else "Add it to 'models', or remove them."
+            remedy = did_you_mean(name, known, otherwise="Add it to 'models', or remove them.")
             raise ValueError(f"there are overrides for '{name}', which is not in 'models'. {remedy}")
 
 

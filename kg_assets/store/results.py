@@ -7,7 +7,7 @@ from kg_assets.errors import UserError
 from kg_assets.evaluation.candidates import View, candidate_sets, candidates
 from kg_assets.evaluation.rankings import Rankings
 from kg_assets.graph.benchmark.indexed import BenchmarkSplits, by_name
-from kg_assets.graph.indexed import SPLIT_NAMES, SplitName, Splits
+from kg_assets.graph.indexed import SPLIT_NAMES, SplitName, Splits, by_id
 from kg_assets.graph.typed import Graph
 from kg_assets.models.trained import TunedParams
 from kg_assets.ranking.baselines import BaselineScores
@@ -55,8 +55,7 @@ def read_ranking(store: GraphStore, ranker: str, view: View, *, top: int) -> pl.
 
 def read_triples(store: GraphStore, split: SplitName | None) -> pl.DataFrame:
     splits = store.read("splits", Splits)
-    edges, ids = splits.edges(split) if split else splits.known("test").edges, splits.nodes["id"]
-    return edges.with_columns(head=ids.gather(edges["head"]), tail=ids.gather(edges["tail"]))
+    return by_id(splits.edges(split) if split else splits.known("test").edges, splits.nodes)
 
 
 def read_benchmark_triples(store: GraphStore, split: SplitName | None) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 import pytest
 
 from kg_assets.errors import UserError
-from kg_assets.graph.normalize import IN_EARLIER_SPLIT, NOT_IN_TRAIN
+from kg_assets.graph.numbering import IN_EARLIER_SPLIT, NOT_IN_TRAIN
 from kg_assets_tests.graph.cases import by_id, graph_of
 
 TYPES = {"drug": "d1 d2 d3", "disease": "x1 x2 x3", "protein": "p1 p2", "pathway": "w1"}

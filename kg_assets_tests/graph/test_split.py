@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kg_assets.errors import UserError
 from kg_assets.graph.leakage import copies_in_train, nodes_missing_from_train, pairs_in_two_splits
-from kg_assets.graph.normalize import IN_EARLIER_SPLIT, NOT_IN_TRAIN
+from kg_assets.graph.numbering import IN_EARLIER_SPLIT, NOT_IN_TRAIN
 from kg_assets.graph.split import split_graph
 from kg_assets.settings.split import SplitSettings
 from kg_assets_tests.graph.cases import by_id, contents, graph_of

@@ -35,13 +35,8 @@ class KnownEdges:
     def for_validation(cls, splits: BenchmarkSplits) -> Self:
         """Train, validation and their reverses in `also_true`, whose other edges may tell of the test."""
         seen = pl.concat([splits.train, splits.valid])
-        number = {name: place for place, name in enumerate(splits.relations)}
-        links = pl.DataFrame(
-            [(number.get(link.source), number.get(link.implied)) for link in splits.links],
-            {"relation": pl.UInt32, "implied": pl.UInt32},
-            orient="row",
-        )
-        reverses = seen.join(links, on="relation").select(head="tail", relation="implied", tail="head")
+        linked = seen.join(splits.numbered_links(), on="relation")
+        reverses = linked.select(head="tail", relation="implied", tail="head")
         implied = splits.also_true.join(reverses, on=EDGE, how="semi")
         return cls.of(splits.nodes, as_triples(seen), as_triples(implied))
 

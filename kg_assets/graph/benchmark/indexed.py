@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kg_assets.graph.indexed import SPLIT_NAMES, SplitName
+from kg_assets.graph.indexed import SPLIT_NAMES, SplitName, by_id
 from kg_assets.graph.typed import EDGE
 
 Triples: TypeAlias = NDArray[np.int64]
@@ -77,6 +77,17 @@ class BenchmarkSplits:
         }
         return pl.DataFrame({"relation": self.relations}).with_columns(**counts)
 
+    def numbered_links(self) -> pl.DataFrame:
+        """The links within `relations`: `relation`, the `implied` one, and whether it holds `either_way`."""
+        number = {name: place for place, name in enumerate(self.relations)}
+        rows = [
+            (number[link.source], number[link.implied], link.kind == "super-relation")
+            for link in self.links
+            if link.source in number and link.implied in number
+        ]
+        schema = {"relation": pl.UInt32, "implied": pl.UInt32, "either_way": pl.Boolean}
+        return pl.DataFrame(rows, schema, orient="row")
+
     @property
     def training(self) -> TrainingGraph:
         return TrainingGraph(self.nodes, self.relations, self.triples("train"))
@@ -84,8 +95,8 @@ class BenchmarkSplits:
 
 def by_name(edges: pl.DataFrame, nodes: pl.DataFrame, relations: list[str]) -> pl.DataFrame:
     """The edges with ids and relation names in place of numbers."""
-    names = {"head": nodes["id"], "relation": pl.Series(relations, dtype=pl.String), "tail": nodes["id"]}
-    return edges.with_columns(values.gather(edges[column]).alias(column) for column, values in names.items())
+    names = pl.Series(relations, dtype=pl.String)
+    return by_id(edges, nodes).with_columns(relation=names.gather(edges["relation"]))
 
 
 def as_triples(edges: pl.DataFrame) -> Triples:

@@ -46,17 +46,7 @@ CHECKS = (edges_given_away, unknown_to_train, negatives_that_hold)
 
 def _implied(edges: pl.DataFrame, known: pl.DataFrame, splits: BenchmarkSplits) -> pl.DataFrame:
     """The edges that are known, or one link away from a known edge."""
-    number = {name: place for place, name in enumerate(splits.relations)}
-    links = pl.DataFrame(
-        [
-            (number[link.source], number[link.implied], link.kind == "super-relation")
-            for link in splits.links
-            if link.source in number and link.implied in number
-        ],
-        {"relation": pl.UInt32, "implied": pl.UInt32, "either_way": pl.Boolean},
-        orient="row",
-    )
-    linked = known.join(links, on="relation")
+    linked = known.join(splits.numbered_links(), on="relation")
     implied = [
         known,
         linked.select(head="tail", relation="implied", tail="head"),

@@ -1,13 +1,12 @@
 """Which relations are symmetric, inverse or super-relations: as declared, and as the edges show."""
 
-from difflib import get_close_matches
-
 import polars as pl
 
 from kg_assets.errors import UserError
 from kg_assets.graph.benchmark.indexed import RelationLink
 from kg_assets.graph.benchmark.whole import WholeGraph
 from kg_assets.settings.benchmark_graph import RelationSettings
+from kg_assets.settings.spelling import did_you_mean
 
 DETECTION_SHARE = 0.8
 """The share of a relation's edges that must have their reverse, for it to count as symmetric or inverse."""
@@ -34,8 +33,7 @@ def _declared(settings: RelationSettings, relations: list[str]) -> list[Relation
     def spelt(name: str, key: str) -> str:
         if name.lower() in spelling:
             return spelling[name.lower()]
-        close = get_close_matches(name.lower(), spelling, n=1)
-        hint = f"Did you mean '{spelling[close[0]]}'?" if close else "Name it as the file does."
+        hint = did_you_mean(name, spelling.values(), otherwise="Name it as the file does.")
         raise UserError(
             f"benchmark.relations.{key} names '{name}', but no edge has that relation. {hint} "
             "If it was left out on purpose, list it under 'may_be_absent'."

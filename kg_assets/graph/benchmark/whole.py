@@ -7,7 +7,7 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.graph import limits
 from kg_assets.graph.benchmark.keys import Keys, as_table, distinct
-from kg_assets.graph.rows import at, type_rows
+from kg_assets.graph.rows import at, number_in, type_rows
 from kg_assets.graph.typed import EDGE, UNTYPED, RawGraph
 from kg_assets.settings.benchmark_graph import RelationSettings
 from kg_assets.settings.graph import GraphSettings
@@ -52,7 +52,7 @@ def whole_graph(raw: RawGraph, settings: GraphSettings, declared: RelationSettin
     number, keys = nodes["old"].arg_sort(), Keys(len(nodes), len(relations))
     rows = typed.rows.select(
         "part",
-        pl.col("relation").replace_strict(names, _numbers(len(names))),
+        pl.col("relation").replace_strict(names, pl.int_range(len(names), dtype=pl.UInt32, eager=True)),
         head=at("head", number),
         tail=at("tail", number),
     )
@@ -85,18 +85,14 @@ def _numbered_negatives(raw: RawGraph, ids: pl.Series, relations: list[str]) -> 
     lower = pl.Series([relation.lower() for relation in relations])
     tables = [
         rows.cast(pl.String).select(
-            pl.col("head", "tail").replace_strict(ids, _numbers(len(ids)), default=None),
-            pl.col("relation").str.to_lowercase().replace_strict(lower, _numbers(len(lower)), default=None),
+            number_in(ids, pl.col("head", "tail")),
+            number_in(lower, pl.col("relation").str.to_lowercase()),
             split=pl.lit(None if role == "negatives" else role.removesuffix("_negatives"), pl.String),
         )
         for role, rows in raw.negatives.items()
     ]
     empty = pl.DataFrame(schema=dict.fromkeys(EDGE, pl.UInt32) | {"split": pl.String})
     return pl.concat([empty, *tables], how="diagonal_relaxed")
-
-
-def _numbers(count: int) -> pl.Series:
-    return pl.int_range(count, dtype=pl.UInt32, eager=True)
 
 
 def _check_size(count: int, limit: int, what: str) -> None:
