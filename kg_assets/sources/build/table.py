@@ -34,6 +34,8 @@ class _Layout:
 def read_rows(stream: IO[bytes], table: Table) -> pl.DataFrame:
     """A categorical column for each declared one. An empty cell is the empty string."""
     top = [line.decode("utf-8-sig", errors="replace") for line in islice(stream, _TOP_LINES)]
+    if top and "\r" in top[0].rstrip():
+        raise ChangedLayout("its lines end in a carriage return alone")
     layout = _by_header(top, table) or _by_position(top, table)
     blocks = _blocks("".join(top[layout.skip :]).encode(), stream)
     rows = pl.concat([_parse(block, layout, table) for block in blocks])
@@ -71,7 +73,8 @@ def _by_header(top: list[str], table: Table) -> _Layout | None:
     if table.widths:
         return None
     wanted = ", ".join(f"'{column.names[0]}'" for field, column in table.columns.items() if field in lacking)
-    raise ChangedLayout(f"its header lacks {wanted}")
+    between = "spaces" if table.separators[0] == " " else "tabs"
+    raise ChangedLayout(f"its header lacks {wanted}, between {between}")
 
 
 def _place(column: Column, places: list[int], names: list[str], first: list[str]) -> int:

@@ -10,6 +10,7 @@ CHANGED = [
     ("string_links", links("1 2 0.9"), "column 3 should hold 'combined_score'"),
     ("string_links", links("1 2 900") + "9606.ENSP1 9606.ENSP2 40 900\n", "more than 3 columns"),
     ("string_links", links("1 2 900") + "9606.ENSP1 9606.ENSP2\n", "column 3"),
+    ("string_links", links("1 2 900").replace("\n", "\r"), "carriage return"),
     ("string_links", "<html>Please log in</html>\n", "lacks 'protein1'"),
     ("string_map", table("9606,9606.ENSP1,11"), "column 2 should hold 'entrez'"),
     ("string_map", table("11,9606,9606.ENSP1"), "column 1"),
