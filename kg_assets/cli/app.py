@@ -36,6 +36,6 @@ def main() -> None:
     try:
         app(prog_name="kg-assets")
     except (UserError, OSError) as error:
-        remedy = ". Check the disk's room and permissions, or set KG_ASSETS_DATA to another folder."
+        remedy = ". Check the path, the disk's room and permissions. KG_ASSETS_DATA moves the data folder."
         say(f"Error: {error}{remedy if isinstance(error, OSError) else ''}")
         sys.exit(1)

@@ -67,10 +67,12 @@ def _say_what_was_measured(store: "GraphStore", metrics: "pl.DataFrame", folds: 
     from kg_assets.graph.benchmark.indexed import BenchmarkSplits
 
     splits = store.read("benchmark_splits", BenchmarkSplits)
-    rivals = "all nodes" if metrics["against"][0] == "all" else "the nodes of the answer's type"
+    typed = metrics["against"][0] == "type" and splits.nodes["type"].n_unique() > 1
+    rivals = "the nodes of the answer's type" if typed else "all nodes"
     means = f", as means of {folds} folds" if folds else ""
     say(f"\nFiltered ranks of {len(splits.test):,} test edges ({splits.by} split) against {rivals}{means}")
-    if len(splits.leakage.filter(split="test", removed=False)):
+    if len(splits.leakage.filter(split="test", action="left")):
         say("The split is left as it was given, and leaks: the report counts what train gives away.")
-    if len(splits.vanished):
-        say(f"{len(splits.vanished):,} edges have vanished: kg-assets table {store.name} vanished")
+    for name, what in (("vanished", "have vanished"), ("unranked", "are of a relation that is not in train")):
+        if count := len(getattr(splits, name)):
+            say(f"{count:,} edges {what}: kg-assets table {store.name} {name}")

@@ -28,6 +28,8 @@ class Table:
     comment: str = "#"
     optional: bool = False
     """Whether a dump may lack this table."""
+    is_map: bool = False
+    """Whether it maps the ids of other files, and so cannot be without rows as a table of edges can."""
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ DATABASES = {
                 "protein": _id(_list(_PROTEIN), "STRING", at=3),
             },
             widths=(3,),
+            is_map=True,
         ),
     ),
     "stitch_links": Database(
@@ -121,6 +122,7 @@ DATABASES = {
                 "ensembl": _id(_list(_ENSEMBL), "Ensembl", at=19),
             },
             widths=(22,),
+            is_map=True,
         ),
     ),
     "goa": Database(
@@ -161,6 +163,7 @@ DATABASES = {
                 "name": _name("vocabularyName"),
             },
             separators="\t|",
+            is_map=True,
         ),
     ),
     "ctd": Database(

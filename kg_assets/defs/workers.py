@@ -27,6 +27,8 @@ def forking(*modules: str) -> Any:
     from multiprocessing import forkserver
 
     multiprocessing.set_forkserver_preload([*_PRELOADED, *modules])
+    # The server would look for modules in the current folder first, and might find another kg-assets.
+    os.environ["PYTHONSAFEPATH"] = "1"
     forkserver.ensure_running()
     return multiprocessing.get_context("forkserver")
 

@@ -13,10 +13,10 @@ from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.normalize import normalize
 from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
 from kg_assets.settings.benchmark_graph import ArchiveMembers, RelationSettings
-from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import NEGATIVE_ROLES, SourceSettings
 from kg_assets.sources.build.built import BuiltGraph
+from kg_assets.sources.column_order import check_relation_column, check_target_column
 from kg_assets.sources.fetch import say_names_are_missing
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.layout import EDGES, NODES, PAIRS
@@ -39,22 +39,27 @@ def load_graph(files: SourceFiles, settings: KgSettings, built: BuiltGraph | Non
     raw = read_source(files, settings.source, built)
     for role, triples in raw.triples.items():
         if role in files.paths:
-            _check_target_column(triples, settings.graph, files.paths[role])
+            check_target_column(triples, settings.graph, files.paths[role])
     return normalize(raw, settings.graph)
 
 
 def load_whole_graph(files: SourceFiles, settings: KgSettings, built: BuiltGraph | None = None) -> WholeGraph:
     """Read a graph with all its node types and relations.
 
-    The settings that play a part are `source`, `benchmark.split.members`, and the graph's `ends`, `prefixes`
-    and `undirected`.
+    The settings that play a part are `source`, `benchmark.split.members`, and the graph's `target`, `ends`,
+    `prefixes` and `undirected`.
     """
     source = settings.source.model_copy(update={"extra_tests": {}})
     if members := settings.benchmark.split.members:
         files, source = _published_split(files, source, members)
-    # A built graph has the relations of the OpenBioLink releases.
-    declared = catalog_entry("openbiolink-2020")["benchmark"]["relations"] if source.build else {}
-    return whole_graph(read_source(files, source, built), settings.graph, RelationSettings(**declared))
+    raw = read_source(files, source, built)
+    for role, file in source.files().items():
+        if role in raw.triples and file.columns.relation is None:
+            check_relation_column(raw.triples[role], files.paths[role])
+    # A graph with OpenBioLink's ids has its relations too, whether it was built here, exported or downloaded.
+    is_openbiolink = raw.nodes["id"].str.starts_with("NCBIGENE:").any()
+    declared = catalog_entry("openbiolink-2020")["benchmark"]["relations"] if is_openbiolink else {}
+    return whole_graph(raw, settings.graph, RelationSettings(**declared))
 
 
 def _published_split(
@@ -90,7 +95,7 @@ def read_source(files: SourceFiles, source: SourceSettings, built: BuiltGraph | 
     negatives = {
         role: read_table(paths[role], EDGES, wanted[role]).select(EDGE)
         for role in NEGATIVE_ROLES
-        if role in wanted
+        if role in wanted and paths[role].stat().st_size
     }
     if source.build:
         assert built, "the caller builds the graph, so that it is built once"
@@ -142,22 +147,3 @@ def _check_ids_match(nodes: pl.DataFrame, in_edges: pl.DataFrame, path: Path) ->
             f"No id of {path}, such as '{nodes['id'][0]}', is in the graph, whose ids look like "
             f"'{in_edges['id'][0]}'. Write them the same way in both files."
         )
-
-
-def _check_target_column(triples: pl.DataFrame, settings: GraphSettings, path: Path) -> None:
-    """Refuse a file whose relations were taken for nodes."""
-    target = settings.target.lower()
-    spellings = {target, *(old.lower() for old, new in settings.rename.items() if new.lower() == target)}
-    for column, place, order in (
-        ("relation", None, ""),
-        ("head", "first", "relation, head, tail"),
-        ("tail", "third", "head, tail, relation"),
-    ):
-        if triples[column].unique().cast(pl.String).str.to_lowercase().is_in(spellings).any():
-            if place is None:
-                return
-            raise UserError(
-                f"In {path}, the target relation '{settings.target}' is in the {place} column, which was "
-                f"read as the {column}. Add a header row that names the columns, such as: {order}. In a "
-                "graph's settings, the file's 'columns' can name them by position instead."
-            )

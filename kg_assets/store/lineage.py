@@ -124,6 +124,7 @@ BENCHMARK = Pipeline(
             tuple(_SOURCE_STEPS),
             lambda s, _: [
                 s.source,
+                s.graph.target,
                 s.graph.ends,
                 s.graph.prefixes,
                 s.graph.undirected,

@@ -29,7 +29,7 @@ def section_of(splits):
 
 @pytest.fixture(scope="module")
 def section():
-    leak = {"split": "test", "relation": HOSTILE, "kind": "reverse", "edges": 12, "removed": False}
+    leak = {"split": "test", "relation": HOSTILE, "kind": "reverse", "edges": 12, "action": "left"}
     vanished = {"head": "a", "relation": HOSTILE, "tail": "b"}
     splits = random_splits(relations=(HOSTILE, "all"))
     return section_of(replace(splits, leakage=pl.DataFrame([leak]), vanished=pl.DataFrame([vanished])))

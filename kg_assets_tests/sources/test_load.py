@@ -56,7 +56,7 @@ def test_openbiolink_2020_is_benchmarked_on_the_split_in_its_archive(folder, pub
     assert (splits.by, len(publisher.requests), len(settings.benchmark.models)) == ("given", 1, 6)
     assert "DOID:1 DIS_DRUG PUBCHEM.COMPOUND:1" in named(splits, "train")
     assert splits.nodes["type"].to_list() == ["disease", "drug", "protein", "protein"]
-    assert splits.leakage.rows() == [("valid", "GENE_GENE", "reverse", 1, False)]
+    assert splits.leakage.rows() == [("valid", "GENE_GENE", "reverse", 1, "left")]
     assert splits.negatives["sampled"].to_list() == [False, False]
 
 

@@ -35,6 +35,10 @@ def evaluate_outside(
     """
     if against not in get_args(Against):
         raise UserError(f'`against` is {against!r}. Use "all" or "type".')
+    if not callable(score):
+        raise UserError(
+            "`score` must be a function of heads, a relation and tails, which returns their scores."
+        )
     if threads < 1:
         raise UserError(f"`threads` is {threads}. Use 1 or more.")
     scorer = _scorer(splits, {"head": score_heads or score, "tail": score}, ids=ids)

@@ -10,6 +10,9 @@ from kg_assets.evaluation.benchmark.table import OVERALL
 def leaderboard(metrics: pl.DataFrame) -> pl.DataFrame:
     """`model` and a column for each metric over all relations, best first."""
     wide = metrics.filter(relation=OVERALL).pivot("metric", index="model", values="value")
+    if "sd" in metrics.columns:
+        spread = metrics.filter(relation=OVERALL, metric="mrr").select("model", pl.col("sd").alias("mrr sd"))
+        wide = wide.join(spread, on="model")
     return wide.sort("mrr", "model", descending=[True, False])
 
 

@@ -52,7 +52,7 @@ class BenchmarkSplits:
     negatives: pl.DataFrame
     """Edges, with the `split` that each is for (valid or test), and whether it was `sampled`."""
     leakage: pl.DataFrame
-    """`split`, `relation` (by name), `kind`, `edges`, and whether the leak was `removed` or left as it is."""
+    """`split`, `relation` (by name), `kind`, `edges`, and `action`: removed, held out together, or left."""
     vanished: pl.DataFrame
     """`head`, `relation` and `tail` as text: the edges of an older release that the newer one lacks."""
     unranked: pl.DataFrame = field(

@@ -3,6 +3,8 @@
 They share no code with the removal. A given split is left as it is, so only `leakage` tells of its leaks.
 """
 
+from dataclasses import replace
+
 import polars as pl
 
 from kg_assets.graph.benchmark.indexed import BenchmarkSplits, by_name
@@ -34,7 +36,9 @@ def negatives_that_hold(splits: BenchmarkSplits) -> pl.DataFrame:
     is_ours = pl.col("sampled") | (splits.by != "given")
     ours, published = splits.negatives.filter(is_ours), splits.negatives.filter(~is_ours)
     faults = [
-        _implied(ours, positives, splits),
+        _implied(
+            ours, positives, replace(splits, links=[link for link in splits.links if not link.detected])
+        ),
         ours.filter(pl.struct(EDGE).is_duplicated()),
         _in(published, positives),
     ]

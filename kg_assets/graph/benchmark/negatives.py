@@ -24,6 +24,7 @@ def choose_negatives(
     types: Indices,
     known: Indices,
     rules: Implications,
+    certain: Implications,
     seed: int,
 ) -> tuple[pl.DataFrame, Counter[str]]:
     """The table of `BenchmarkSplits.negatives`, and what was left out.
@@ -31,6 +32,7 @@ def choose_negatives(
     :param source: true negatives. Those with a `split` are all that this split gets.
     :param types: the number of each node's type, and -1 for a node that is not in train
     :param known: the sorted keys of every edge of the source
+    :param certain: the declared `rules`, which alone can overrule a true negative
     """
     keys, dropped = rules.keys, Counter[str]()
     tables, taken = [], known[:0]
@@ -42,7 +44,7 @@ def choose_negatives(
         taken = distinct(taken, rules.units(keys.triples(kept)))
 
     pool = as_triples(source.filter(pl.col("split").is_null()))
-    holds = rules.leaks(pool, known) != NO_LEAK
+    holds = certain.leaks(pool, known) != NO_LEAK
     dropped[CONTRADICTED] += int(holds.sum())
     true = dict(_by_kind(np.random.default_rng([seed, 1]).permutation(pool[~holds]), types))
     members = {int(kind): np.flatnonzero(types == kind) for kind in np.unique(types)}
@@ -76,11 +78,12 @@ def _draw(
     rules: Implications,
     rng: np.random.Generator,
 ) -> Triples:
-    """Uniform draws. There are fewer than `count` only if every pair of these nodes has been tried."""
+    """Uniform draws, less self-loops. There are fewer than `count` only if every pair has been tried."""
     n_cells, size = len(heads) * len(tails), count + count // 4
     while True:
         rows, columns = np.divmod(rng.choice(n_cells, min(size, n_cells), replace=False), len(tails))
         drawn = np.column_stack([heads[rows], np.full(len(rows), relation), tails[columns]])
+        drawn = drawn[drawn[:, 0] != drawn[:, 2]]
         drawn = _new(drawn[rules.leaks(drawn, known) == NO_LEAK], taken, rules)
         if len(drawn) >= count or size >= n_cells:
             return drawn[:count]

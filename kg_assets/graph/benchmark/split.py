@@ -20,7 +20,13 @@ from kg_assets.graph.typed import EDGE
 from kg_assets.scores import Indices
 from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings, RelationSettings
 
-_LEAKAGE = {"split": pl.String, "relation": pl.String, "kind": pl.String, "edges": pl.Int64}
+_LEAKAGE = {
+    "split": pl.String,
+    "relation": pl.String,
+    "kind": pl.String,
+    "edges": pl.Int64,
+    "action": pl.String,
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ def split_whole_graph(
     known = distinct(*map(keys.of_table, (graph.edges, graph.valid, graph.test, graph.older)))
     links = relation_links(graph, as_table(keys.triples(known)), relations)
     rules = Implications(links, graph.relations, keys)
+    # A detected link holds for most edges. That is enough to leak, and too little to call an edge true.
+    certain = Implications([link for link in links if not link.detected], graph.relations, keys)
     parts, vanished = _divide(graph, rules, split, by)
     train = as_table(keys.triples(parts.train))
     trained = _Trained(
@@ -64,12 +72,12 @@ def split_whole_graph(
             triples
         )
         leaks = rules.leaks(triples, earlier)
-        leakage += _leak_counts(name, triples, leaks, graph.relations)
+        leakage += _leak_counts(name, triples, leaks, graph.relations, "left" if by == "given" else "removed")
         if by != "given":
             dropped[f"{name} edges that can be read off an earlier split"] += int((leaks != NO_LEAK).sum())
             triples = triples[leaks == NO_LEAK]
             twins = rules.twins_among(triples)
-            leakage += _leak_counts(name, triples, twins, graph.relations, note=", held out together")
+            leakage += _leak_counts(name, triples, twins, graph.relations, "held out together")
         held_out[name] = triples
     _check_not_empty(held_out, dropped, split, by)
 
@@ -79,11 +87,11 @@ def split_whole_graph(
         source = source.with_columns(split=pl.lit(None, pl.String)).unique(maintain_order=True)
     types = np.where(trained.nodes, graph.nodes["type"].rle_id().to_numpy().astype(np.int64), -1)
     negatives, lacking = choose_negatives(
-        held_out, source, types=types, known=known, rules=rules, seed=split.seed
+        held_out, source, types=types, known=known, rules=rules, certain=certain, seed=split.seed
     )
 
     # A published split is ranked as its leaderboard ranks it, which filters the three files and no more.
-    true = known[:0] if by == "given" else rules.with_twins(keys.triples(known))
+    true = known[:0] if by == "given" else certain.with_twins(keys.triples(known))
     also_true = keys.triples(true[~among(true, distinct(parts.train, *map(keys.of, held_out.values())))])
     tested = keys.triples(parts.test)
     unranked = tested[trained.nodes[tested[:, ::2]].all(axis=1) & ~trained.relations[tested[:, 1]]]
@@ -96,7 +104,7 @@ def split_whole_graph(
         test=trained.renumbered(as_table(held_out["test"])),
         also_true=trained.renumbered(as_table(also_true[trained.covers(also_true)])),
         negatives=trained.renumbered(negatives),
-        leakage=pl.DataFrame(leakage, _LEAKAGE, orient="row").with_columns(removed=pl.lit(by != "given")),
+        leakage=pl.DataFrame(leakage, _LEAKAGE, orient="row"),
         vanished=by_name(as_table(keys.triples(vanished)), graph.nodes, graph.relations).sort(EDGE),
         unranked=by_name(as_table(unranked), graph.nodes, graph.relations).sort(EDGE),
         links=links,
@@ -132,12 +140,12 @@ def _divide(
 
 
 def _leak_counts(
-    split: str, triples: Triples, leaks: Indices, relations: list[str], *, note: str = ""
-) -> list[tuple[str, str, str, int]]:
+    split: str, triples: Triples, leaks: Indices, relations: list[str], action: str
+) -> list[tuple[str, str, str, int, str]]:
     found = pl.DataFrame({"relation": triples[:, 1], "leak": leaks}).filter(pl.col("leak") != NO_LEAK)
     counts = found.group_by(pl.all()).len().sort(pl.all())
     return [
-        (split, relations[relation], leak_name(leak) + note, n) for relation, leak, n in counts.iter_rows()
+        (split, relations[relation], leak_name(leak), n, action) for relation, leak, n in counts.iter_rows()
     ]
 
 

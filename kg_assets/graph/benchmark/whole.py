@@ -7,8 +7,9 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.graph import limits
 from kg_assets.graph.benchmark.keys import Keys, as_table, distinct
+from kg_assets.graph.benchmark.types import inferred_types
 from kg_assets.graph.rows import at, number_in, type_rows
-from kg_assets.graph.typed import EDGE, UNTYPED, RawGraph
+from kg_assets.graph.typed import EDGE, RawGraph
 from kg_assets.settings.benchmark_graph import RelationSettings
 from kg_assets.settings.graph import GraphSettings
 
@@ -40,9 +41,11 @@ class WholeGraph:
 
 
 def whole_graph(raw: RawGraph, settings: GraphSettings, declared: RelationSettings) -> WholeGraph:
-    """Of the settings, only `ends`, `prefixes` and `undirected` play a part."""
+    """Of the settings, only `target`, `ends`, `prefixes` and `undirected` play a part."""
     typed = type_rows(raw, GraphSettings(target="", ends=settings.ends, prefixes=settings.prefixes))
-    nodes = typed.nodes.select("id", name=pl.coalesce("name", "id"), type=pl.col("type").fill_null(UNTYPED))
+    # The first part trains, so no held-out edge of a split file or a newer release shapes the types.
+    types = inferred_types(typed.nodes["type"], typed.rows.filter(part=0), target=settings.target)
+    nodes = typed.nodes.select("id", name=pl.coalesce("name", "id"), type=types)
     nodes = nodes.with_row_index("old").sort("type", "id")
     names = typed.rows["relation"].unique().sort()
     relations = names.cast(pl.String).to_list()

@@ -23,10 +23,15 @@ def read_database(name: str, path: Path, *, member: str | None) -> dict[str, pl.
     """A file's tables, under the names that `Rows` knows them by."""
     database = DATABASES[name]
     try:
+        if path.suffix in (".gz", ".zip") and not path.stat().st_size:
+            raise ChangedLayout("it is empty, as after a download that failed")
         with streamed(path, member=member) as stream:
             match database.layout:
                 case Table() as table:
-                    return {name: read_rows(stream, table)}
+                    rows = read_rows(stream, table)
+                    if table.is_map and rows.is_empty():
+                        raise ChangedLayout("it has no rows, so every edge that needs it would be lost")
+                    return {name: rows}
                 case Ontology() as ontology:
                     return {name: _facts(stream, ontology)}
                 case Dump() as dump:

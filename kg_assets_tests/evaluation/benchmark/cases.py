@@ -24,7 +24,7 @@ def splits_of(n, relations, *, train, valid, test, also_true=(), negatives=()):
         also_true=table(also_true),
         negatives=table(negatives).with_columns(split=pl.lit("test"), sampled=True),
         leakage=pl.DataFrame(
-            schema={"split": str, "relation": str, "kind": str, "edges": int, "removed": bool}
+            schema={"split": str, "relation": str, "kind": str, "edges": int, "action": str}
         ),
         vanished=pl.DataFrame(schema=dict.fromkeys(["head", "relation", "tail"], str)),
         dropped={},

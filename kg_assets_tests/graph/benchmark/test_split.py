@@ -77,11 +77,20 @@ def test_an_edge_is_held_out_with_its_twin_whether_or_not_that_is_declared(twin,
     test = named(splits, "test")
     assert len(test) == 12
     assert {edge for edge in test if " r " in edge} <= set(mirrored(test, "r"))
-    assert set(splits.leakage["kind"]) == {f"{kind}, held out together"}
+    assert set(splits.leakage.select("kind", "action").rows()) == {(kind, "held out together")}
 
 
 def test_a_relation_with_a_few_mutual_edges_is_not_taken_for_symmetric():
     assert splits_of(ring("r") + mirrored(ring("r", steps=[1]))).links == []
+
+
+def test_a_detected_symmetry_calls_no_missing_reverse_true():
+    absent = mirrored(ring("r", steps=[6]))
+    edges = ring("r", steps=range(1, 7)) + mirrored(ring("r", steps=range(1, 6)))
+    splits = splits_of({"edges": edges, "negatives": absent})
+    assert [link.detected for link in splits.links] == [True]
+    assert named(splits, "also_true") == set()
+    assert named(splits, "negatives", split="test") <= set(absent)
 
 
 def test_an_undirected_graph_knows_the_mirror_image_of_every_edge():
@@ -113,11 +122,11 @@ def test_given_files_are_left_as_they_are_and_their_leaks_are_reported():
     splits = splits_of(files, relations=LINKED | {"may_be_absent": ["top"]})
     assert named(splits, "test") == {"a p c", "c j b", "b p a", "a s c", "c i a"}
     assert splits.leakage.rows() == [
-        ("valid", "s", "reverse", 1, False),
-        ("test", "j", "inverse", 1, False),
-        ("test", "p", "repeat", 1, False),
-        ("test", "p", "super-relation", 1, False),
-        ("test", "s", "reverse", 1, False),
+        ("valid", "s", "reverse", 1, "left"),
+        ("test", "j", "inverse", 1, "left"),
+        ("test", "p", "repeat", 1, "left"),
+        ("test", "p", "super-relation", 1, "left"),
+        ("test", "s", "reverse", 1, "left"),
     ]
     assert splits.dropped["test edges with a node or relation that is in no training edge"] == 2
     assert (splits.relations, len(splits.nodes), len(splits.also_true)) == (["i", "j", "p", "s"], 3, 0)

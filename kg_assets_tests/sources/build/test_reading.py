@@ -14,6 +14,7 @@ CHANGED = [
     ("string_links", "<html>Please log in</html>\n", "lacks 'protein1'"),
     ("string_map", table("9606,9606.ENSP1,11"), "column 2 should hold 'entrez'"),
     ("string_map", table("11,9606,9606.ENSP1"), "column 1"),
+    ("uniprot_map", "", "it has no rows"),
     ("goa", "new\t" + FILES["goa"].partition("\n")[2], "18 tab-separated columns"),
     ("goa", gaf("RUNE", "", "GO:1", "IDA"), "column 2"),
     ("sider", table("CID000000007,CID100000007,C0000009,PT,C0000009,Pallor"), "column 2"),
