@@ -1,20 +1,19 @@
 """Bring a graph's files to this machine, and record what they hold."""
 
-import hashlib
 import sys
 from pathlib import Path
 
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
-from kg_assets.graph import limits
 from kg_assets.settings.file import File
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import NameFile
 from kg_assets.sources.build.missing import missing_files
+from kg_assets.sources.digests import file_digest
+from kg_assets.sources.download import RETRIES, check_size, download
 from kg_assets.sources.files import SourceFile, SourceFiles, local_path
-from kg_assets.sources.tracking import TIMEOUT_SECONDS, newer_version, record_version
+from kg_assets.sources.tracking import newer_version, record_version
 
-RETRIES = 2
 _BUILD = "build."
 
 
@@ -41,7 +40,7 @@ def fetch_sources(settings: KgSettings, folder: DataFolder) -> SourceFiles:
                 needed = [f for f in wanted.values() if not isinstance(f, NameFile)]
                 raise UserError(f"{failure} {_by_hand([file] if optional else needed, folder)}")
             else:
-                found.append(_describe(role, file, path))
+                found.append(_describe(role, file, folder))
         except UserError as error:
             if not optional:
                 raise
@@ -78,61 +77,14 @@ def _by_hand(files: list[File], folder: DataFolder) -> str:
     return "Try again, or put " + ", and ".join(steps) if steps else "Try again."
 
 
-def download(file: File, path: Path, *, retries: int) -> str | None:
-    """Download a file, or else say why that failed."""
-    # Imported here because most runs download nothing.
-    import pooch
-    from tqdm import tqdm
-
-    class LimitedBar(tqdm):  # type: ignore[misc]
-        """Ends a download as soon as it is known to be too large."""
-
-        def update(self, n: int = 1) -> None:
-            _check_size(max(self.total, self.n), file.shown_url)
-            super().update(n)
-
-    print(f"Downloading {file.shown_url}", file=sys.stderr)
-    pooch.get_logger().setLevel("WARNING")
-
-    def downloader(url: str, output: str, cache: None) -> None:
-        with LimitedBar(unit="B", unit_scale=True, total=1) as bar:
-            pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)(
-                url, output, cache
-            )
-
-    try:
-        # Pooch writes to a temporary file, and moves it into place only if it is whole and its checksum fits.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        pooch.core.stream_download(
-            file.url, path, file.sha256.lower() or None, downloader, retry_if_failed=retries
-        )
-    except (OSError, ValueError) as error:
-        return f"Could not download {path.name}: {_cause(error)}."
-    return None
-
-
-def _cause(error: Exception) -> str:
-    import requests
-
-    if isinstance(error, requests.HTTPError) and error.response is not None:
-        return f"the server answered {error.response.status_code} {error.response.reason}"
-    if isinstance(error, requests.ConnectionError | requests.Timeout):
-        return "no connection"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "the transfer broke off"
-    if isinstance(error, requests.RequestException):
-        return type(error).__name__
-    return str(error) if isinstance(error, OSError) else "what arrived has the wrong SHA-256 checksum"
-
-
-def _describe(role: str, file: File, path: Path) -> SourceFile:
+def _describe(role: str, file: File, folder: DataFolder) -> SourceFile:
+    path = local_path(file, folder)
     if not path.is_file():
         raise UserError(f"There is no file {path}. Correct the path that is given for the graph's {role}.")
     size = path.stat().st_size
-    _check_size(size, path)
+    check_size(size, path)
     try:
-        with path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        digest = file_digest(path, folder)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
     if file.sha256 and not file.path and digest != file.sha256.lower():
@@ -143,11 +95,3 @@ def _describe(role: str, file: File, path: Path) -> SourceFile:
             f'Delete it to download it again, or set sha256 = "" under [source.{table}] to use it as it is.'
         )
     return SourceFile(role, str(path), file.shown_url, digest, size)
-
-
-def _check_size(size: int, origin: Path | str | None) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise UserError(
-            f"{origin} holds {size:,} bytes, and the limit is {limits.MAX_FILE_BYTES:,}. "
-            "Keep only the rows and columns that you need."
-        )

@@ -95,10 +95,10 @@ def find_layout(top: list[list[str]], kind: TableKind, file: File) -> Layout | N
         if columns is not None
     }
     where: dict[Column, str] = {int(k) if k.isdecimal() else k: value for k, value in file.where.items()}
-    named = {_plain(c) for columns in (*given.values(), where) for c in columns if isinstance(c, str)}
+    named = {plain_name(c) for columns in (*given.values(), where) for c in columns if isinstance(c, str)}
 
     def laid_out(number: int, usual: dict[str, int], *, header: bool) -> Layout | None:
-        names = [_plain(cell) for cell in top[number]]
+        names = [plain_name(cell) for cell in top[number]]
         width = (
             len(names) if header else Counter(len(top[n]) for n in rows if n >= number).most_common(1)[0][0]
         )
@@ -106,7 +106,7 @@ def find_layout(top: list[list[str]], kind: TableKind, file: File) -> Layout | N
         def position(column: Column) -> int:
             if isinstance(column, int):
                 return column - 1
-            return names.index(_plain(column))
+            return names.index(plain_name(column))
 
         fields: dict[str, tuple[int, ...]] = {field: (found,) for field, found in usual.items()}
         fields |= {field: tuple(map(position, columns)) for field, columns in given.items()}
@@ -116,7 +116,7 @@ def find_layout(top: list[list[str]], kind: TableKind, file: File) -> Layout | N
         return layout if complete and layout.positions[-1] < width else None
 
     for number in rows if file.header is not False else []:
-        names = [_plain(cell) for cell in top[number]]
+        names = [plain_name(cell) for cell in top[number]]
         usual = _usual_columns(names, kind, is_first=number == first)
         is_header = named <= set(names) if named else usual.keys() >= set(kind.required)
         if is_header and (layout := laid_out(number, usual, header=True)):
@@ -143,5 +143,6 @@ def _usual_columns(names: list[str], kind: TableKind, *, is_first: bool) -> dict
     return best
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """A heading without what does not matter in it: case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.lower())

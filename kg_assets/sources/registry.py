@@ -15,6 +15,7 @@ from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.settings.file import file_table
 from kg_assets.settings.kg import KgSettings
+from kg_assets.settings.spelling import did_you_mean
 
 CATALOG = Path(__file__).with_name("catalog")
 ALWAYS_LISTED = ("demo", "openbiolink", "biokg")
@@ -90,8 +91,7 @@ def settings_text(folder: DataFolder, name: str) -> str:
     if name in catalog_names():
         return f'# Keys that you add below override those of the catalog entry.\nbased_on = "{name}"\n'
     known = sorted({*graph_names(folder), *catalog_names()})
-    close = get_close_matches(name.lower(), known, n=1)
-    hint = f"Did you mean '{close[0]}'?" if close else f"The graphs are: {', '.join(known)}."
+    hint = did_you_mean(name, known, otherwise=f"The graphs are: {', '.join(known)}.")
     raise UserError(f"No graph is called '{name}'. {hint} To add your own: kg-assets add {name} FILE")
 
 

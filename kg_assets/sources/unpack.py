@@ -53,8 +53,7 @@ def streamed(path: Path, *, member: str | None) -> Iterator[IO[bytes]]:
                 archive = stack.enter_context(zipfile.ZipFile(path))
                 stream: Any = archive.open(_member(archive, member, path))
             else:
-                opener = next((opener for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
-                stream = opener(path) if opener else path.open("rb")
+                stream = _decompressed(path, start) or path.open("rb")
             yield stack.enter_context(io.BufferedReader(stream, 1 << 20))
     except _DAMAGE as error:
         raise _damaged(path, error) from error
@@ -78,10 +77,13 @@ def _unpack(path: Path, member: str | None, copy: Path) -> Path:
             chosen = _member(archive, member, path)
             _check_size(chosen.file_size, path)
             return _copied(archive.open(chosen), copy, origin=path)
-    for magic, opener in _OPENERS.items():
-        if start.startswith(magic):
-            return _copied(opener(path), copy, origin=path)
-    return path
+    stream = _decompressed(path, start)
+    return _copied(stream, copy, origin=path) if stream else path
+
+
+def _decompressed(path: Path, start: bytes) -> Any:
+    """A stream of the content, or None if the file's first bytes are those of no compression."""
+    return next((opener(path) for magic, opener in _OPENERS.items() if start.startswith(magic)), None)
 
 
 def _member(archive: zipfile.ZipFile, wanted: str | None, path: Path) -> zipfile.ZipInfo:

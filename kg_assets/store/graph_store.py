@@ -9,12 +9,12 @@ from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.scores import OnDemand
 from kg_assets.settings.kg import KgSettings
+from kg_assets.sources.digests import source_digest
 from kg_assets.sources.files import local_files
 from kg_assets.sources.registry import load_settings
 from kg_assets.store import codec
 from kg_assets.store.lineage import REPURPOSING, SOURCE, STEPS, Pipeline, Slot
 from kg_assets.store.shelf import FORMAT, Manifest, Shelf, digest_of
-from kg_assets.store.source_digests import source_digest
 
 T = TypeVar("T")
 

@@ -5,6 +5,7 @@ import pytest
 from kg_assets.errors import UserError
 from kg_assets.graph import limits
 from kg_assets.settings.kg import KgSettings
+from kg_assets.sources import digests
 from kg_assets.sources.fetch import fetch_sources
 from kg_assets.sources.files import local_files
 from kg_assets.sources.load import load_graph
@@ -93,3 +94,14 @@ def test_a_relative_path_starts_at_the_settings_file_and_must_exist_and_fit(fold
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
     with pytest.raises(UserError, match="the limit is 1,000"):
         fetch_sources(settings_for("kg.tsv"), folder)
+
+
+def test_a_file_whose_checksum_is_noted_is_read_again_only_once_it_changes(folder, monkeypatch):
+    monkeypatch.setattr(digests, "_CLOCK_GRAIN_SECONDS", -1)
+    (path := folder.graphs / "kg.tsv").write_bytes(BODY[:-1])
+    digests.source_digest(path, folder)
+    path.write_bytes(BODY)
+    assert fetch_sources(settings_for("kg.tsv"), folder).files[0].sha256 == SHA256
+    assert digests.source_digest(path, folder) == SHA256
+    monkeypatch.delattr(hashlib, "file_digest")
+    assert fetch_sources(settings_for("kg.tsv"), folder).files[0].sha256 == SHA256

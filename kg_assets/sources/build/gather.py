@@ -7,7 +7,7 @@ from kg_assets.folder import DataFolder
 from kg_assets.settings.build import BuildSettings
 from kg_assets.settings.file import File
 from kg_assets.sources.build.missing import missing_files
-from kg_assets.sources.fetch import RETRIES, download
+from kg_assets.sources.download import RETRIES, download
 from kg_assets.sources.files import local_path
 
 

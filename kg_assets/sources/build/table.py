@@ -10,6 +10,7 @@ import polars as pl
 
 from kg_assets.databases.declaration import Column, Table
 from kg_assets.sources.build.cells import distinct, matching
+from kg_assets.sources.layout import plain_name
 
 BLOCK_BYTES = 1 << 25
 _TOP_LINES = 500
@@ -56,9 +57,9 @@ def _by_header(top: list[str], table: Table) -> _Layout | None:
     for number, line in enumerate(top):
         text = line.lstrip(f"{table.comment} ").removeprefix("Format:").replace("<tab>", "\t").rstrip()
         for separator in table.separators:
-            names = [_plain(name) for name in text.split(separator)]
+            names = [plain_name(name) for name in text.split(separator)]
             found = {
-                field: [names.index(_plain(name)) for name in column.names if _plain(name) in names]
+                field: [names.index(plain_name(name)) for name in column.names if plain_name(name) in names]
                 for field, column in table.columns.items()
             }
             found = {field: places for field, places in found.items() if places}
@@ -101,10 +102,6 @@ def _by_position(top: list[str], table: Table) -> _Layout:
 def _first_row(lines: list[str], table: Table, separator: str) -> list[str]:
     rows = (line.split(separator) for line in lines if line.strip() and not line.startswith(table.comment))
     return next(rows, [])
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
 
 
 def _blocks(start: bytes, stream: IO[bytes]) -> Iterator[bytes]:
