@@ -13,7 +13,7 @@ from kg_assets.graph.indexed import KnownGraph
 from kg_assets.models.architectures import ARCHITECTURES
 from kg_assets.models.batches import Block, Nodes, SideBlocks, TargetBlocks
 from kg_assets.models.checkpoint import as_array, as_plain
-from kg_assets.models.optimizers import Gathered, Optimizers, load_numbered, numbered
+from kg_assets.models.optimizers import Gathered, Optimizers, load_numbered, numbered, penalty_gradient
 from kg_assets.models.scoring import tables
 from kg_assets.models.trained import Params
 from kg_assets.scores import Indices, Tensors
@@ -51,7 +51,7 @@ class BlockLearner:
 
         rate = params.learning_rate
         shared_rate = rate * self._architecture.shared_rate(params.dimension)
-        self._optimizers = Optimizers(model, rate=rate, shared_rate=shared_rate)
+        self._optimizers = Optimizers(model, rate=rate, relation_rate=shared_rate, layer_rate=shared_rate)
 
     def advance(self, steps: int) -> float:
         """Train, and give the last step's mean loss over its target block."""
@@ -138,14 +138,7 @@ class BlockLearner:
         return errors if weight == 1 else errors.mul_(weight)
 
     def _pull(self, nodes: Nodes, side: Tensor, weight: float) -> Tensor:
-        """The gradient of the L2 penalty on one side of a block, shape: (nodes, width).
-
-        The penalty is on the transformed rows, so a relation cannot escape it by scaling them up. It spares
-        their mean, through which a model without biases learns popularity.
-        """
-        penalties = self._tensor(nodes.penalties)
-        centred = side - (penalties / penalties.sum()) @ side
-        return centred.mul_((penalties * (self._params.penalty * weight))[:, None])
+        return penalty_gradient(side, self._tensor(nodes.penalties), self._params.penalty * weight)
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)

@@ -11,12 +11,11 @@ from kg_assets.scores import Indices, Tensors
 
 
 class Optimizers:
-    def __init__(self, model: Model, *, rate: float, shared_rate: float) -> None:
-        """`shared_rate` is for the weights that all nodes share."""
+    def __init__(self, model: Model, *, rate: float, relation_rate: float, layer_rate: float) -> None:
         layers = model.get_submodule("interaction")
         self.entities = [Adam(table, rate=rate) for table in tables(model.entity_representations)]
-        self.relations = [Adam(table, rate=shared_rate) for table in tables(model.relation_representations)]
-        self.dense = [Adam(weights, rate=shared_rate) for weights in layers.parameters()]
+        self.relations = [Adam(table, rate=relation_rate) for table in tables(model.relation_representations)]
+        self.dense = [Adam(weights, rate=layer_rate) for weights in layers.parameters()]
 
     @property
     def moments(self) -> list[Tensor]:
@@ -59,3 +58,13 @@ def numbered(tensors: list[Tensor]) -> Tensors:
 def load_numbered(tensors: list[Tensor], state: Tensors) -> None:
     for number, tensor in enumerate(tensors):
         tensor.copy_(torch.tensor(state[str(number)]))
+
+
+def penalty_gradient(side: Tensor, weights: Tensor, strength: float) -> Tensor:
+    """The gradient of the L2 penalty on one side of a block, whose rows have these weights.
+
+    The penalty is on the transformed rows, so a relation cannot escape it by scaling them up. It spares
+    their mean, through which a model without biases learns popularity.
+    """
+    centred = side - (weights / weights.sum()) @ side
+    return centred.mul_((weights * strength)[:, None])

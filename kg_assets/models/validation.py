@@ -18,16 +18,14 @@ def stopping_candidates(graph: KnownGraph, valid: Pairs) -> Candidates | None:
     """
     random = np.random.default_rng(0)
     pairs = random.permutation(np.unique(valid, axis=0))
-    pairs = pairs[
-        : np.searchsorted(_distinct_so_far(pairs[:, 0]) * _distinct_so_far(pairs[:, 1]), _MOST_CELLS)
-    ]
+    pairs = pairs[: np.searchsorted(distinct_so_far(pairs[:, 0]) * distinct_so_far(pairs[:, 1]), _MOST_CELLS)]
     known = graph.pairs
     drugs, diseases = (_padded(pairs[:, axis], known[:, axis], random) for axis in (0, 1))
     candidates = candidates_among(graph, valid, drugs=drugs, diseases=diseases)
     return candidates if len(candidates.hits) else None
 
 
-def _distinct_so_far(nodes: Indices) -> Indices:
+def distinct_so_far(nodes: Indices) -> Indices:
     return np.bincount(np.unique(nodes, return_index=True)[1], minlength=len(nodes)).cumsum()
 
 

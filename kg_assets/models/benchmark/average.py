@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 # Step t counts as t to this power, so the average spans about the last sixth of training however long it is.
-POWER = 6
+_POWER = 6
 
 
 class RowAverage:
@@ -18,7 +18,7 @@ class RowAverage:
         """Take in the steps up to `step`, over which these rows have not moved. By default, all rows."""
         if rows is None:
             rows = torch.arange(len(self.steps), device=self.steps.device)
-        kept = (self.steps.index_select(0, rows) / step) ** POWER
+        kept = (self.steps.index_select(0, rows) / step) ** _POWER
         moved = self._weights.index_select(0, rows).lerp_(
             self.average.index_select(0, rows), kept.view(-1, *[1] * (self.average.ndim - 1))
         )

@@ -11,9 +11,10 @@ from kg_assets.models.batches import Floats
 from kg_assets.scores import Indices
 
 # Answers that share one row of scores against the negatives, which is most of a step's cost.
-ANSWERS = 4
+ANSWERS = 8
 _DEGREE_POWER = 0.5
-MASK = 0
+# Past this many, a hub's answers may be drawn as negatives, so that a step's cost stays bounded.
+_MOST_KNOWN = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +29,13 @@ class Batch:
     askers: Indices
     """The place of each answer's question, shape: (answers,)"""
     negatives: Indices
+    """Distinct, and shared by all questions."""
     log_weights: Floats
     """The logarithm of how many nodes each negative stands for, shape: (negatives,)"""
     known: Indices
     """The positions in the flattened questions x negatives that are edges after all."""
+    own: Indices
+    """The places of the questions whose anchor is a negative for them alone."""
 
 
 class Questions:
@@ -40,12 +44,11 @@ class Questions:
     def __init__(self, triples: Indices, *, nodes: int, size: int, negatives: int, seed: int) -> None:
         """A batch has about `size` bundles."""
         self._nodes, self._seed, self._negatives = nodes, seed, negatives
-        heads, relations, tails = triples.T
         # Answers are bundled in a random order of the nodes, which does not depend on the order of the rows.
         shuffled = np.random.default_rng(seed).permutation(nodes)
         places = np.argsort(shuffled)
-        keys = np.concatenate([2 * relations * nodes + heads, (2 * relations + 1) * nodes + tails])
-        keys = np.sort(keys * nodes + places[np.concatenate([tails, heads])])
+        answers = np.concatenate([triples[:, 2], triples[:, 0]])
+        keys = np.sort(_questions(triples, nodes) * nodes + places[answers])
         self._answers = shuffled[keys % nodes]
         self._questions, self._first, self._totals = np.unique(
             keys // nodes, return_index=True, return_counts=True
@@ -83,6 +86,8 @@ class Questions:
             negatives=negatives,
             log_weights=log_weights,
             known=self._known(questions, negatives),
+            # A node is most like itself, so it would often come first, and a sample would seldom show that.
+            own=np.arange(len(anchors) if len(negatives) < self._nodes else 0),
         )
 
     def _draw(self, random: np.random.Generator) -> tuple[Indices, Floats]:
@@ -94,12 +99,27 @@ class Questions:
         return nodes, np.log(counts / (self._negatives * self._chances[nodes])).astype(np.float32)
 
     def _known(self, questions: Indices, negatives: Indices) -> Indices:
-        rows, places = _runs(np.minimum(self._totals[questions], MASK))
+        if len(negatives) == self._nodes:
+            # A softmax over every node generalizes better when the answers compete. In a sample, an answer
+            # that was drawn would stand for many nodes.
+            return np.empty(0, dtype=np.int64)
+        rows, places = _runs(np.minimum(self._totals[questions], _MOST_KNOWN))
         self._columns[negatives] = np.arange(len(negatives))
         columns = self._columns[self._answers[self._first[questions][rows] + places]]
         self._columns[negatives] = -1
         cells: Indices = (rows * len(negatives) + columns)[columns >= 0]
         return cells
+
+
+def answers_per_bundle(triples: Indices, *, nodes: int) -> float:
+    totals = np.unique(_questions(triples, nodes), return_counts=True)[1]
+    return float(totals.sum() / np.ceil(totals / ANSWERS).sum())
+
+
+def _questions(triples: Indices, nodes: int) -> Indices:
+    """The relation row and the anchor as one number: for each edge's tail, and then for each edge's head."""
+    heads, relations, tails = triples.T
+    return np.concatenate([2 * relations * nodes + heads, (2 * relations + 1) * nodes + tails])
 
 
 def _runs(lengths: Indices) -> tuple[Indices, Indices]:

@@ -27,7 +27,7 @@ class BenchmarkModel:
     model: str
     params: BenchmarkParams
     weights: Tensors
-    """The PyKEEN model's state. With inverses, relation i has row 2i to find tails and 2i + 1 to find heads."""
+    """The PyKEEN model's state. With inverses, relation i finds tails with row 2i, and heads with 2i + 1."""
     nodes: pl.DataFrame
     """`id` and `type`. A node's row is its row in the weights."""
     relations: list[str]

@@ -13,14 +13,13 @@ from kg_assets.models.benchmark.defaults import default_params
 from kg_assets.models.benchmark.learner import SoftmaxLearner
 from kg_assets.models.benchmark.scoring import scorer_around
 from kg_assets.models.benchmark.trained import BenchmarkModel, BenchmarkParams
+from kg_assets.models.benchmark.validation import stopping_edges
 from kg_assets.models.checkpoint import Checkpoint
 from kg_assets.models.device import shrinking
 from kg_assets.models.export import new_model, numbered_factory
 from kg_assets.models.loop_learner import LoopLearner
 from kg_assets.models.stopping import Check, Course, Validation, as_table, best_of
 from kg_assets.settings.benchmark_training import BenchmarkTraining
-
-_MOST_EDGES = 2000
 
 
 class TrainingOnAll:
@@ -66,7 +65,7 @@ class TrainingOnAll:
             return None
         nodes = len(self._graph.nodes)
         known = KnownEdges.of(self._graph.nodes, self._graph.triples, valid)
-        sample = np.random.default_rng(0).permutation(np.unique(valid, axis=0))[:_MOST_EDGES]
+        sample = stopping_edges(self._graph, valid, self._params)
 
         def measure(_: Model) -> tuple[float, None]:
             return float(np.mean(1 / filtered_ranks(self.scorer, sample, known))), None
