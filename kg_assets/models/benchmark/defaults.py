@@ -30,18 +30,20 @@ class _Defaults:
     negatives: int = 2048
 
 
-_PRODUCT = _Defaults(learning_rate=0.03, penalty=0.2)
-_DISTANCE = _Defaults(learning_rate=0.2, penalty=0.007)
+_PRODUCT = _Defaults(learning_rate=0.025, penalty=0.22)
+_TRANSLATION = _Defaults(learning_rate=0.5, penalty=0.012)
 _DEFAULTS = {
     "rescal": replace(_PRODUCT, relation_rate=lambda d: 6 / d, widest=64),
-    "transe": _DISTANCE,
+    "transe": _TRANSLATION,
     "distmult": _PRODUCT,
     "ermlp": replace(_PRODUCT, penalty=0.03, layer_rate=lambda d: 12 / d, widest=64, negatives=512),
-    "transh": replace(_DISTANCE, negatives=1024),
+    "transh": replace(_TRANSLATION, negatives=1024),
     "complex": _PRODUCT,
     "hole": replace(_PRODUCT, relation_rate=lambda d: 30 / d),
-    "conve": replace(_PRODUCT, penalty=0.05, layer_rate=lambda d: 1 / d, widest=64),
-    "rotate": _DISTANCE,
+    "conve": replace(
+        _PRODUCT, penalty=0.05, relation_rate=lambda d: 5, layer_rate=lambda d: 1 / d, widest=64
+    ),
+    "rotate": _Defaults(learning_rate=0.17, penalty=0.0075),
     "mure": _Defaults(learning_rate=0.05, penalty=0.25),
 }
 
@@ -60,7 +62,7 @@ def _for_blocks(params: BenchmarkParams, graph: TrainingGraph) -> BenchmarkParam
     edges, nodes = len(graph.triples), len(graph.nodes)
     own = _DEFAULTS[params.model]
     # The penalty counts once for each edge, and a node with many edges needs less of it on each.
-    penalty = own.penalty * float(np.clip(8 * nodes / edges, 0.17, 1))
+    penalty = own.penalty * float(np.clip((10 * nodes / edges) ** 1.5, 0.16, 1))
     return replace(
         params,
         recipe="block",

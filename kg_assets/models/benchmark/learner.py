@@ -20,6 +20,8 @@ from kg_assets.models.scoring import tables
 from kg_assets.scores import Indices, Tensors
 
 STEPS_BETWEEN_CHECKS = 200
+# A graph that fits in a batch or two is learned by heart in fewer steps.
+_MOST_PASSES_BETWEEN_CHECKS = 40
 
 
 class SoftmaxLearner:
@@ -36,7 +38,7 @@ class SoftmaxLearner:
         self.questions = Questions(
             triples, nodes=model.num_entities, size=params.batch_size, negatives=negatives, seed=params.seed
         )
-        self.interval = -(-STEPS_BETWEEN_CHECKS // self.questions.batches)
+        self.interval = min(-(-STEPS_BETWEEN_CHECKS // self.questions.batches), _MOST_PASSES_BETWEEN_CHECKS)
 
         self._layers = model.get_submodule("interaction")
         with torch.no_grad():
@@ -44,7 +46,7 @@ class SoftmaxLearner:
         self._moving = list(model.parameters())
         self.model = deepcopy(model)
         """The average of the weights, which ranks better than any one step's."""
-        self._averages = {
+        self._averages: dict[Tensor, RowAverage] = {
             weights: RowAverage(average, of=weights)
             for average, weights in zip(self.model.parameters(), self._moving, strict=True)
         }

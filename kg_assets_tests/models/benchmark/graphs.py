@@ -12,10 +12,12 @@ GROUPS = 8
 
 
 def grouped_graph(*, nodes=64, edges=600, relations=3):
-    """A graph and its validation edges. Relation r leads from a node's group to the group r + 1 further on."""
+    """A graph and its validation edges. Each relation leads from a node's group a fixed way along a chain."""
     random = np.random.default_rng(0)
-    heads, kinds = random.integers(nodes, size=edges), random.integers(relations, size=edges)
-    tails = (heads + kinds + 1) % GROUPS + GROUPS * random.integers(nodes // GROUPS, size=edges)
+    kinds = random.integers(relations, size=edges)
+    gaps = kinds % 3 + 1
+    groups = random.integers(GROUPS - gaps)
+    heads, tails = [groups, groups + gaps] + GROUPS * random.integers(nodes // GROUPS, size=(2, edges))
     triples = random.permutation(np.unique(np.column_stack([heads, kinds, tails]), axis=0))
     table = pl.DataFrame({"id": [f"n{number:05}" for number in range(nodes)], "type": "node"})
     held = len(triples) // 10
