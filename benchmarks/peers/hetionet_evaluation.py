@@ -14,7 +14,7 @@ from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.ranks import filtered_ranks
 from kg_assets.models.benchmark.scoring import scorer_of, to_pykeen
 from kg_assets.models.benchmark.training import train_on_all
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 
 _BATCHES = (2, 8, 32, 128, 256)
 

@@ -11,7 +11,7 @@ from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.ranks import filtered_ranks
 from kg_assets.models.benchmark.defaults import default_params
 from kg_assets.models.benchmark.training import TrainingOnAll
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 
 NO_EDGES = np.empty((0, 3), np.int64)
 

@@ -24,6 +24,8 @@ class Recipe:
     halving_seconds: float | None = None
     """Lower the rate as 1 / (1 + time / halving_seconds), so that a trial is the start of the full run."""
     batch_size: int = 1024
+    sub_batch_size: int | None = None
+    """Rows of a batch whose gradient is computed at once."""
     negatives: int = 8
     typed_negatives: bool = False
     inverse_triples: bool = False

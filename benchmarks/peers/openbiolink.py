@@ -33,6 +33,8 @@ def peer_recipes(model: str) -> list[tuple[Peer, Recipe]]:
         optimizer="adam" if model == "ermlp" else "adagrad",
         learning_rate=paper.learning_rate,
         batch_size=paper.batch_size,
+        # A whole LCWA batch of RotatE takes 20 GB, and three times as long as row by row.
+        sub_batch_size=1 if model == "rotate" else None,
         negatives=1,
     )
     tuned = chosen_recipes("openbiolink")
