@@ -5,17 +5,14 @@
 SCRATCH is a data folder. It must be new for the times to be those of a run from nothing.
 """
 
-import argparse
 import time
-from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import Bench, reference_settings, verdict
+from harness import Bench, reference_settings, run_parts, verdict
 
 from kg_assets.evaluation.candidates import Candidates
 from kg_assets.evaluation.metrics import HitRanks
-from kg_assets.folder import DataFolder
 from kg_assets.ranking.grid import combinations
 from kg_assets.settings.training import PAPER_MODELS
 from kg_assets.sources.registry import load_settings
@@ -71,7 +68,13 @@ def published(bench: Bench) -> None:
 
     train = TriplesFactory.from_path(load_settings(bench.folder, name).source.train.path)
     stock = sum(epoch for _, epoch in stock_epoch(train))
-    verdict(f"run over one stock PyKEEN epoch of {stock:.0f} s", seconds / stock, at_most=1)
+    verdict(f"run over one stock PyKEEN epoch of {stock:.0f} s", seconds / stock, at_most=0.5)
+
+
+def demo(bench: Bench) -> None:
+    run(bench, "demo", seconds=30, gigabytes=2)
+    for command in (["--help"], ["list"], ["metrics", "demo"], ["rank", "demo"]):
+        verdict(f"seconds for {command[0]}", bench.timed(*command).seconds, at_most=1)
 
 
 def random_splits(bench: Bench) -> None:
@@ -99,7 +102,7 @@ def hetionet(bench: Bench) -> None:
 
 def trials_large(bench: Bench) -> None:
     name = bench.add("trials-large", reference_settings("trials-large"))
-    run(bench, name, seconds=480, gigabytes=3)
+    run(bench, name, seconds=300, gigabytes=3)
     against_ease(bench.table("metrics", name))
 
 
@@ -129,19 +132,7 @@ def grid(_: Bench) -> None:
     verdict(f"seconds for {len(found)} ensembles", time.perf_counter() - start, at_most=5)
 
 
-PARTS = [huge, trials_large, tuning, random_splits, unseen_diseases, hetionet, grid, published]
-
-
-def main() -> None:
-    parts = {part.__name__: part for part in PARTS}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("scratch", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"default: {' '.join(parts)}")
-    arguments = parser.parse_args()
-    pl.Config(tbl_rows=-1, tbl_cols=-1, float_precision=3, tbl_width_chars=140, tbl_formatting="NOTHING")
-    for name in arguments.parts or parts:
-        parts[name](Bench(DataFolder(arguments.scratch.resolve())))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(
+        __doc__, huge, trials_large, tuning, random_splits, unseen_diseases, hetionet, grid, demo, published
+    )

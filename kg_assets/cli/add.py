@@ -70,9 +70,8 @@ def add(
 def _print_understanding(graph: "Graph", splits: "Splits") -> None:
     import polars as pl
 
-    from kg_assets.graph.indexed import SPLIT_NAMES
+    from kg_assets.graph.indexed import SPLIT_NAMES, by_id
     from kg_assets.graph.releases import VANISHED, changed
-    from kg_assets.graph.rows import at
     from kg_assets.graph.split import STILL_IN_TRAIN
 
     # An example of each type shows at a glance whether drugs and diseases were taken for each other.
@@ -85,8 +84,7 @@ def _print_understanding(graph: "Graph", splits: "Splits") -> None:
     _print_dropped(
         [*graph.dropped.items(), *(row for row in splits.dropped.items() if row[0] not in repeated)]
     )
-    ids = graph.nodes["id"]
-    _print_vanished(changed(graph, VANISHED).with_columns(head=at("head", ids), tail=at("tail", ids)))
+    _print_vanished(by_id(changed(graph, VANISHED), graph.nodes))
     sizes = ", ".join(f"{len(splits.pairs(name)):,} {name}" for name in SPLIT_NAMES)
     print(f"\nTarget pairs ({splits.by} split): {sizes}")
 

@@ -10,6 +10,8 @@ from pykeen.triples import CoreTriplesFactory
 from kg_assets.models.trained import Params
 from kg_assets.scores import Tensors
 
+_LCWA_VALUES = 2**21
+
 
 class LoopLearner:
     """A step is an epoch."""
@@ -23,6 +25,9 @@ class LoopLearner:
         self.model = model
         self._factory = factory
         self._batch_size = min(max(params.batch_size // divisor, 2), factory.num_triples)
+        # LCWA holds a vector for every node and row of a batch: 20 GB on OpenBioLink, if not in parts.
+        rows = max(1, _LCWA_VALUES // (factory.num_entities * params.dimension))
+        self._sub_batch_size = min(rows, self._batch_size) if params.model == "rotate" else None
         self._epochs = 0
         self._under_way = False
         self._loop = (LCWATrainingLoop if params.model == "rotate" else SLCWATrainingLoop)(
@@ -40,6 +45,7 @@ class LoopLearner:
             self._factory,
             num_epochs=self._epochs,
             batch_size=self._batch_size,
+            sub_batch_size=self._sub_batch_size,
             continue_training=self._under_way,
             use_tqdm=False,
             pin_memory=False,

@@ -1,9 +1,9 @@
 """Which model names can be trained."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from kg_assets.errors import UserError
+from kg_assets.settings.spelling import did_you_mean
 from kg_assets.settings.training import PAPER_MODELS
 
 
@@ -13,8 +13,7 @@ def check_model_names(names: Iterable[str]) -> None:
     known = _pykeen_models() if others else []
     for name in others:
         if name not in known:
-            close = get_close_matches(name, known, n=1)
-            remedy = f"Did you mean '{close[0]}'?" if close else f"The models are: {', '.join(known)}."
+            remedy = did_you_mean(name, known, otherwise=f"The models are: {', '.join(known)}.")
             raise UserError(f"'{name}' is not a PyKEEN model that trains on triples alone. {remedy}")
 
 

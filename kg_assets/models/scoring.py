@@ -1,5 +1,6 @@
 """Scores for blocks of drugs x diseases."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -49,31 +50,36 @@ def score_block(model: Model, params: Params, *, heads: Indices, relation: int, 
 def _score_in_parts(
     model: Model, params: Params, heads: Indices, relation: int, tails: Indices, divisor: int
 ) -> Matrix:
-    model.eval()
+    if model.training:
+        model.eval()
     in_blocks = params.recipe == "block"
     rows = max(1, (_BLOCK_CELLS if in_blocks else PYKEEN_CELLS) // divisor // len(tails))
-    head_ids, tail_ids = (torch.tensor(nodes, device=model.device) for nodes in (heads, tails))
-    scores = np.empty((len(heads), len(tails)), dtype=np.float32)
-    for start in range(0, len(heads), rows):
-        some = head_ids[start : start + rows]
+    entities = tables(model.entity_representations) if in_blocks else []
+    device = entities[0].device if in_blocks else model.device
+    head_ids, tail_ids = (torch.tensor(nodes, device=device) for nodes in (heads, tails))
+    t = [table.index_select(0, tail_ids) for table in entities]
+
+    def part(some: Tensor) -> Matrix:
         if in_blocks:
-            block = _block_scores(model, params.model, some, relation, tail_ids)
+            h = [table.index_select(0, some) for table in entities]
+            r = [table[relation] for table in tables(model.relation_representations)]
+            block = ARCHITECTURES[params.model].sides(model.interaction, h, r, t).scores()
         else:
             block = model.predict_t(
                 torch.stack([some, torch.full_like(some, relation)], dim=1), tails=tail_ids
             )
-        scores[start : start + rows] = block.cpu().numpy()
-        if not np.isfinite(scores[start : start + rows]).all():
+        if not math.isfinite(block.sum()):
             raise DivergedError(params.model, table=params.table)
+        return block.contiguous().cpu().numpy()
+
+    if len(heads) <= rows:
+        return part(head_ids)
+    scores = np.empty((len(heads), len(tails)), dtype=np.float32)
+    for start in range(0, len(heads), rows):
+        scores[start : start + rows] = part(head_ids[start : start + rows])
     return scores
 
 
 def tables(representations: Any) -> list[Tensor]:
     """The weights behind a model's entity or relation representations, each of shape: (rows, width)."""
     return [next(representation.parameters()) for representation in representations]
-
-
-def _block_scores(model: Model, name: str, heads: Tensor, relation: int, tails: Tensor) -> Tensor:
-    h, t = ([table[nodes] for table in tables(model.entity_representations)] for nodes in (heads, tails))
-    r = [table[relation] for table in tables(model.relation_representations)]
-    return ARCHITECTURES[name].sides(model.interaction, h, r, t).scores()

@@ -30,11 +30,11 @@ def benchmark_section(
     splits: BenchmarkSplits,
     members: Sequence[Member],
     curves: Mapping[str, pl.DataFrame],
-    left_out: Mapping[str, str],
+    left_out: Sequence[str],
     source: SourceFiles,
     settings: KgSettings,
 ) -> str:
-    """`curves` has each model's `BenchmarkModel.curve`, and `left_out` why a model has no result."""
+    """`curves` has each model's `BenchmarkModel.curve`, and `left_out` the models with no result."""
     board = leaderboard(metrics)
     rankers = board["model"].to_list()
     featured = ENSEMBLES[0] if ENSEMBLES[0] in rankers else rankers[0]

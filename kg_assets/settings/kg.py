@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import model_validator
 
 from kg_assets.settings.about import AboutSettings
-from kg_assets.settings.benchmark import BenchmarkSettings
+from kg_assets.settings.benchmark.table import BenchmarkSettings
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.settings.ranking import RankingSettings
 from kg_assets.settings.schedule import ScheduleSettings

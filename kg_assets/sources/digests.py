@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg_assets.atomic import write_atomically
+from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
+from kg_assets.sources.files import SourceFiles
 
 _CLOCK_GRAIN_SECONDS = 2
 
@@ -37,6 +39,13 @@ def source_digest(path: Path, folder: DataFolder) -> str | None:
         with suppress(OSError):
             write_atomically(_place(path, folder), json.dumps(note).encode())
     return note.digest
+
+
+def check_unchanged(source: SourceFiles, folder: DataFolder) -> None:
+    """Refuse what was read from a file that has changed since its version was recorded."""
+    for file in source.files:
+        if source_digest(Path(file.path), folder) != file.sha256:
+            raise UserError(f"{file.path} changed while it was being read. Run again once it is complete.")
 
 
 def _brought_up_to_date(noted: _Note | None, path: Path) -> _Note:

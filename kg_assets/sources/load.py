@@ -12,7 +12,7 @@ from kg_assets.graph.benchmark.whole import WholeGraph, whole_graph
 from kg_assets.graph.indexed import SPLIT_NAMES
 from kg_assets.graph.normalize import normalize
 from kg_assets.graph.typed import EDGE, NODE_SCHEMA, Graph, RawGraph
-from kg_assets.settings.benchmark_graph import ArchiveMembers, RelationSettings
+from kg_assets.settings.benchmark.graph import ArchiveMembers, RelationSettings
 from kg_assets.settings.kg import KgSettings
 from kg_assets.settings.source import NEGATIVE_ROLES, SourceSettings
 from kg_assets.sources.build.built import BuiltGraph

@@ -21,6 +21,7 @@ def test_a_run_is_recorded_in_dagster_and_a_second_one_does_nothing(demo_run, mo
     assert len(recorded_runs(demo_run)) == len(runs)
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_is_named_and_the_others_are_kept(demo_copy):
     update_settings(
         demo_copy.folder, "demo", {"training": {"overrides": {"distmult": {"learning_rate": 1e30}}}}

@@ -56,6 +56,7 @@ def test_a_graph_that_was_never_run_is_left_alone(folder):
     assert read_update(other) is None
 
 
+@pytest.mark.slow
 def test_a_source_that_changes_during_an_update_gives_results_of_the_last_version(daemon):
     source = daemon.folder.graphs / "own.tsv"
     source.write_text(edges_text(seed=1))

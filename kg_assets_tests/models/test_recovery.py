@@ -7,6 +7,7 @@ import torch
 from kg_assets.errors import UserError
 from kg_assets.models import checkpoint, scoring
 from kg_assets.models.block_learner import BlockLearner
+from kg_assets.models.kernels import SquaredDistances
 from kg_assets.models.loop_learner import LoopLearner
 from kg_assets.settings.training import PAPER_MODELS
 from kg_assets_tests.models.graphs import trained_on
@@ -94,13 +95,13 @@ def test_training_that_fits_in_no_block_fails_with_a_remedy(splits, monkeypatch)
 
 def test_scoring_that_runs_out_of_memory_gives_the_same_scores_in_smaller_blocks(tiny, monkeypatch):
     trained = trained_on(tiny.known(), [], "mure", steps=10)
-    expected, real = scoring.score_matrix(trained, device="cpu"), scoring._block_scores
+    expected, real = scoring.score_matrix(trained, device="cpu"), SquaredDistances.scores
 
-    def block_scores(model, name, heads, relation, tails):
-        if len(heads) > 5:
+    def block_scores(sides):
+        if len(sides.left) > 5:
             raise torch.OutOfMemoryError
-        return real(model, name, heads, relation, tails)
+        return real(sides)
 
     monkeypatch.setattr(scoring, "_BLOCK_CELLS", expected.size)
-    monkeypatch.setattr(scoring, "_block_scores", block_scores)
+    monkeypatch.setattr(SquaredDistances, "scores", block_scores)
     np.testing.assert_allclose(scoring.score_matrix(trained, device="cpu"), expected, atol=1e-5)

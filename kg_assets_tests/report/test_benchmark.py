@@ -21,7 +21,7 @@ def section_of(splits):
         splits=splits,
         members=[],
         curves={"mure": pl.DataFrame({"pass": [1, 2], "valid_mrr": [0.1, 0.3]})},
-        left_out={"rotate": HOSTILE},
+        left_out=[HOSTILE],
         source=SourceFiles([SourceFile("edges", "/home/me/edges.tsv", None, "ab" * 32, 10)], []),
         settings=KgSettings(),
     )

@@ -20,13 +20,13 @@ from kg_assets.ranking.benchmark.ensembles import BenchmarkEnsembles, evaluate_e
 from kg_assets.report.benchmark import benchmark_section
 from kg_assets.settings.kg import KgSettings
 from kg_assets.sources.build.built import BuiltGraph
+from kg_assets.sources.digests import check_unchanged
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.load import load_whole_graph
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.lineage import Slot
 from kg_assets.store.reports import Report, put_in_place
 from kg_assets.store.scratch import checkpoint_path
-from kg_assets.store.source_digests import check_unchanged
 
 GROUP = "benchmark"
 
@@ -128,7 +128,7 @@ def benchmark_report(
         splits=benchmark_splits,
         members=benchmark_ensemble.members if benchmark_ensemble else [],
         curves={model: trained.curve for model, trained in benchmark_model.items()},
-        left_out=dict.fromkeys(store.left_out, "it failed, or has not been run"),
+        left_out=store.left_out,
         source=source_kg,
         settings=store.settings,
     )

@@ -8,11 +8,11 @@ from kg_assets.graph.split import split_graph
 from kg_assets.graph.typed import Graph
 from kg_assets.settings.kg import KgSettings
 from kg_assets.sources.build.built import BuiltGraph
+from kg_assets.sources.digests import check_unchanged
 from kg_assets.sources.fetch import fetch_sources
 from kg_assets.sources.files import SourceFiles
 from kg_assets.sources.load import load_graph
 from kg_assets.store.graph_store import GraphStore
-from kg_assets.store.source_digests import check_unchanged
 
 
 @stored_asset(group="graph", describe=metadata.source)

@@ -9,7 +9,7 @@ from kg_assets.errors import UserError
 from kg_assets.graph.benchmark.implications import Implications
 from kg_assets.graph.split import fewest_to_split
 from kg_assets.scores import Indices
-from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings
+from kg_assets.settings.benchmark.graph import BenchmarkSplitSettings
 
 
 @dataclass(frozen=True)

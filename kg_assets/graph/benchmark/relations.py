@@ -5,7 +5,7 @@ import polars as pl
 from kg_assets.errors import UserError
 from kg_assets.graph.benchmark.indexed import RelationLink
 from kg_assets.graph.benchmark.whole import WholeGraph
-from kg_assets.settings.benchmark_graph import RelationSettings
+from kg_assets.settings.benchmark.graph import RelationSettings
 from kg_assets.settings.spelling import did_you_mean
 
 DETECTION_SHARE = 0.8

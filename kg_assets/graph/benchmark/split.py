@@ -18,7 +18,7 @@ from kg_assets.graph.benchmark.whole import UNKNOWN_NEGATIVES, WholeGraph
 from kg_assets.graph.rows import at
 from kg_assets.graph.typed import EDGE
 from kg_assets.scores import Indices
-from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings, RelationSettings
+from kg_assets.settings.benchmark.graph import BenchmarkSplitSettings, RelationSettings
 
 _LEAKAGE = {
     "split": pl.String,

@@ -10,7 +10,7 @@ from kg_assets.graph.benchmark.keys import Keys, as_table, distinct
 from kg_assets.graph.benchmark.types import inferred_types
 from kg_assets.graph.rows import at, number_in, type_rows
 from kg_assets.graph.typed import EDGE, RawGraph
-from kg_assets.settings.benchmark_graph import RelationSettings
+from kg_assets.settings.benchmark.graph import RelationSettings
 from kg_assets.settings.graph import GraphSettings
 
 UNKNOWN_NEGATIVES = "true negatives with a node or relation that is in no training edge"

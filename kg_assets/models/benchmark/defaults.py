@@ -10,7 +10,7 @@ from kg_assets.graph.benchmark.indexed import TrainingGraph
 from kg_assets.models.benchmark.questions import answers_per_bundle
 from kg_assets.models.benchmark.trained import BenchmarkParams
 from kg_assets.models.defaults import paper_params
-from kg_assets.settings.benchmark_training import BenchmarkModelSettings
+from kg_assets.settings.benchmark.training import BenchmarkModelSettings
 from kg_assets.settings.training import PAPER_MODELS
 
 _SMALL_GRAPH = 20_000

@@ -19,7 +19,7 @@ from kg_assets.models.device import shrinking
 from kg_assets.models.export import new_model, numbered_factory
 from kg_assets.models.loop_learner import LoopLearner
 from kg_assets.models.stopping import Check, Course, Validation, as_table, best_of
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 
 
 class TrainingOnAll:

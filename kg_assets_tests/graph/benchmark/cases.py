@@ -7,7 +7,7 @@ from kg_assets.graph.benchmark.leakage import CHECKS
 from kg_assets.graph.benchmark.split import split_whole_graph
 from kg_assets.graph.benchmark.whole import whole_graph
 from kg_assets.graph.typed import EDGE, RawGraph
-from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings, RelationSettings
+from kg_assets.settings.benchmark.graph import BenchmarkSplitSettings, RelationSettings
 from kg_assets.settings.graph import GraphSettings
 
 

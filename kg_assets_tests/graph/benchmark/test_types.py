@@ -5,7 +5,7 @@ from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 from kg_assets.graph.benchmark.whole import whole_graph
 from kg_assets.graph.typed import RawGraph
-from kg_assets.settings.benchmark_graph import RelationSettings
+from kg_assets.settings.benchmark.graph import RelationSettings
 from kg_assets.settings.graph import GraphSettings
 from kg_assets.sources.add import add_graph
 from kg_assets_tests.graph.benchmark.cases import mirrored, ring, rows

@@ -5,7 +5,7 @@ import polars as pl
 
 from kg_assets.graph.benchmark.indexed import TrainingGraph
 from kg_assets.models.benchmark.training import train_on_all
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 
 NO_EDGES = np.empty((0, 3), dtype=np.int64)
 GROUPS = 8

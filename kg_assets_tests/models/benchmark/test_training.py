@@ -14,7 +14,7 @@ from kg_assets.models.benchmark import learner
 from kg_assets.models.benchmark.defaults import default_params
 from kg_assets.models.benchmark.scoring import scorer_of, to_pykeen
 from kg_assets.models.benchmark.validation import stopping_edges
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 from kg_assets_tests.models.benchmark.graphs import grouped_graph, trained_on
 
 GRAPH, VALID = grouped_graph()

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from kg_assets.settings.benchmark_graph import BenchmarkSplitSettings, RelationSettings
-from kg_assets.settings.benchmark_training import BenchmarkTraining
+from kg_assets.settings.benchmark.graph import BenchmarkSplitSettings, RelationSettings
+from kg_assets.settings.benchmark.training import BenchmarkTraining
 from kg_assets.settings.section import Section
 from kg_assets.settings.training import Models
 

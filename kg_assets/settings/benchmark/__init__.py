@@ -1,0 +1,1 @@
+"""The `[benchmark]` table, and the tables inside it."""
