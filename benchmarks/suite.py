@@ -53,7 +53,7 @@ def a_tenth(bench: Bench) -> None:
     from kg_assets.sources.registry import load_settings
 
     use_threads(2)
-    for name in (_shaped(bench, "tenth", scale=0.1), _shaped(bench, "shape", scale=1)):
+    for name in (_shaped(bench, "shape", scale=1), _shaped(bench, "tenth", scale=0.1)):
         graph = api.benchmark_data(name, data=bench.folder.root).training
         params = default_params(
             graph, load_settings(bench.folder, name).benchmark.training.for_model("complex")
