@@ -31,7 +31,7 @@ def small(bench: Bench) -> None:
 
 
 def one(bench: Bench) -> None:
-    """The paper's BioKG has 288,000 edges, of which 52,000 are target edges."""
+    """About as many edges as the paper's BioKG, which has 288,000."""
     _measure(bench, "one", layers=2, drugs=1200, diseases=2800, proteins=28_000)
 
 
