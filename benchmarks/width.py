@@ -5,6 +5,8 @@
 SCRATCH is a new folder. Each interface starts from nothing, in a data folder of its own, with two models.
 """
 
+from pathlib import Path
+
 import polars as pl
 from backfill import backfill, ui
 from harness import Bench, run_parts
@@ -27,25 +29,37 @@ MATERIALIZE = ("-m", "dagster", "asset", "materialize", "-m", "kg_assets.definit
 
 
 def small(bench: Bench) -> None:
-    _measure(bench, "small", layers=1, drugs=150, diseases=80, proteins=600)
+    _measure(bench, "small", treats=1, others=1, drugs=150, diseases=80, proteins=600)
 
 
 def one(bench: Bench) -> None:
-    """About as many edges as the paper's BioKG, which has 288,000."""
-    _measure(bench, "one", layers=2, drugs=1200, diseases=2800, proteins=28_000)
+    """The size of the paper's BioKG, which has 288,000 edges, 52,000 of them treats."""
+    _measure(bench, "one", treats=5, others=2, drugs=1200, diseases=2800, proteins=28_000)
 
 
 def ten(bench: Bench) -> None:
-    _measure(bench, "ten", layers=6, drugs=3800, diseases=8900, proteins=95_000)
+    _measure(bench, "ten", treats=15, others=6, drugs=3800, diseases=8900, proteins=95_000)
 
 
-def _measure(scratch: Bench, name: str, *, layers: int, **sizes: int) -> None:
-    """Several seeds' edges on the same nodes make a graph as dense as a real one."""
-    graphs = [synthetic_graph(Synthetic(**sizes, seed=seed)) for seed in range(7, 7 + layers)]
-    edges, root = pl.concat(graph.triples["edges"] for graph in graphs).unique(), scratch.folder.root / name
+def _write_graph(root: Path, *, treats: int, others: int, **sizes: int) -> pl.DataFrame:
+    """Several seeds' edges on the same nodes make a graph as dense as a real one.
+
+    `treats` seeds give their target edges, and the first `others` of them their other edges too.
+    """
+    layers = []
+    for layer in range(treats):
+        graph = synthetic_graph(Synthetic(**sizes, seed=7 + layer))
+        layers.append(graph.triples["edges"].filter((pl.col("relation") == "treats") | (layer < others)))
+    edges = pl.concat(layers).unique(maintain_order=True)
     root.mkdir(parents=True)
     edges.write_csv(root / "edges.tsv", separator="\t")
-    graphs[0].nodes.write_csv(root / "nodes.tsv", separator="\t")
+    graph.nodes.write_csv(root / "nodes.tsv", separator="\t")
+    return edges
+
+
+def _measure(scratch: Bench, name: str, **shape: int) -> None:
+    root = scratch.folder.root / name
+    edges = _write_graph(root, **shape)
     print(
         f"\n{name}: {len(edges):,} edges, {len(edges.filter(relation='treats')):,} of them treats", flush=True
     )
