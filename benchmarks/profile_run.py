@@ -4,6 +4,7 @@ python benchmarks/profile_run.py NEW_FOLDER GRAPH [--model NAME]...
 """
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -12,7 +13,7 @@ import time
 import timeit
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from harness import reference_settings
 
 from kg_assets.folder import DataFolder
 from kg_assets.graph.indexed import Splits
+from kg_assets.models.products import product
 from kg_assets.models.trained import TrainedModel
 from kg_assets.models.training import refit
 from kg_assets.settings.training import PAPER_MODELS
@@ -36,7 +38,8 @@ _OWNERS = {
     "kg_assets": "The rest",
 }
 _OWNER = re.compile(rf"/({'|'.join(_OWNERS)})/")
-_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm")
+_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm", "aten::mv", "mkldnn::_linear_pointwise")
+_PROFILED_STEPS = 10
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def sample_run(folder: DataFolder, arguments: Sequence[str]) -> Counter[str]:
     """Samples by category, from each busy Python thread of every process. The stacks stay in the folder."""
     stacks = folder.root / "stacks.txt"
     spy = [Path(sys.executable).with_name("py-spy"), "record", "--output", stacks, "--format=raw"]
-    options = ["--subprocesses", "--nonblocking", "--full-filenames", "--rate=25"]
+    options = ["--subprocesses", "--nonblocking", "--full-filenames", "--rate=50"]
     subprocess.run(
         [*spy, *options, "--", sys.executable, "-m", "kg_assets", "run", *arguments],
         env=os.environ | {"KG_ASSETS_DATA": str(folder.root)},
@@ -74,24 +77,33 @@ def seconds_of(call: Callable[[], object], *, repeat: int) -> float:
     return min(timeit.repeat(call, timer=time.process_time, number=1, repeat=repeat))
 
 
+def operations_of(name: str, shapes: Sequence[Sequence[int]]) -> int:
+    left, right = shapes[1:3] if name == "aten::addmm" else shapes[:2]
+    columns = 1 if name == "aten::mv" else right[0] if name.startswith("mkldnn") else right[-1]
+    return 2 * math.prod(left) * columns
+
+
 def products_in_training(store: GraphStore, models: Sequence[str]) -> Products:
-    """Each model trains again for as many steps as in the run, with and without PyTorch's profiler."""
+    """Each model trains again for as many steps as in the run, and for a few under PyTorch's profiler."""
     graph, operations, in_products, in_all = store.read("splits", Splits).known(), 0, 0.0, 0.0
     for model in models:
-        again = partial(refit, graph, store.read("trained_model", TrainedModel, model), device="cpu")
-        with torch.profiler.profile(with_flops=True) as profile:
-            again()
-        in_all += seconds_of(again, repeat=1)
-        for event in profile.key_averages():
-            if event.key in _PRODUCTS:
-                operations += event.flops
-                in_products += event.self_cpu_time_total / 1e6
+        trained = store.read("trained_model", TrainedModel, model)
+        few = partial(refit, graph, replace(trained, best_step=_PROFILED_STEPS), device="cpu")
+        few()  # This pays for late imports, and for compiling kernels.
+        in_all += seconds_of(partial(refit, graph, trained, device="cpu"), repeat=1)
+        with torch.profiler.profile(record_shapes=True) as profile:
+            few()
+        scale = trained.best_step / _PROFILED_STEPS
+        for event in profile.events():
+            if event.name in _PRODUCTS:
+                operations += scale * operations_of(event.name, event.input_shapes)
+                in_products += scale * event.cpu_time_total / 1e6
     return Products(in_products / in_all, operations / in_products / 1e9)
 
 
 def peak_gigaflops() -> float:
     square = torch.randn(2048, 2048)
-    return 2 * len(square) ** 3 / seconds_of(lambda: square @ square, repeat=5) / 1e9
+    return 2 * len(square) ** 3 / seconds_of(lambda: product(square, square), repeat=5) / 1e9
 
 
 def main() -> None:

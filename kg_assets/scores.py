@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 
+_LONGEST_RUN = 128
+
 Matrix: TypeAlias = NDArray[np.float32]
 """A score for every pair, shape: (drugs, diseases). Higher is better."""
 
@@ -49,7 +51,17 @@ def best_cells(block: Matrix, count: int) -> Indices:
     """The flat positions of the `count` highest finite scores, best first, ties in order of position."""
     flat = block.ravel()
     count = min(count, len(flat))
-    last = np.partition(flat, -count)[-count]
-    above = np.flatnonzero(flat > last)
-    tied = np.flatnonzero(flat == last)[: count - len(above) if last > -np.inf else 0]
-    return np.concatenate([above[np.argsort(-flat[above], kind="stable")], tied])
+    # At least `count` scores reach the floor, and few pass it. Partitioning them all is slow on many ties.
+    runs = np.arange(0, len(flat), min(len(flat) // count, _LONGEST_RUN))
+    floor = np.partition(np.maximum.reduceat(flat, runs), -count)[-count]
+    above = np.flatnonzero(flat > floor)
+    best = above[np.argsort(-flat[above], kind="stable")[:count]]
+    if len(best) == count or floor == -np.inf:
+        return best
+    return np.concatenate([best, np.flatnonzero(flat == floor)[: count - len(best)]])
+
+
+def places_by_value(values: Indices) -> list[Indices]:
+    """Where each distinct value stands, from the lowest value up."""
+    order = np.argsort(values, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(values[order])) + 1) if len(values) else []

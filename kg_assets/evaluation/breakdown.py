@@ -1,5 +1,7 @@
 """What one global figure hides: ranks within a disease, results by degree, and the variety at the top."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
@@ -7,26 +9,27 @@ from scipy.special import gammaln
 from kg_assets.evaluation.candidates import Candidates
 from kg_assets.evaluation.metrics import HitRanks
 from kg_assets.graph.indexed import KnownGraph
-from kg_assets.scores import Indices, Matrix
+from kg_assets.scores import Indices, Matrix, places_by_value
 
-_CELLS_AT_ONCE = 2**22
+_COLUMNS_AT_ONCE = 60
 
 
 def ranks_within_disease(block: Matrix, candidates: Candidates) -> HitRanks:
     """Each hit's place among its disease's drugs, with the disease's other hits filtered out."""
     rows, columns = np.divmod(candidates.hits, block.shape[1])
-    hit_scores = block[rows, columns][:, None]
-    diseases, disease_of_hit = np.unique(columns, return_inverse=True)
-    misses = np.ascontiguousarray(block.take(diseases, axis=1).T)
-    misses[disease_of_hit, rows] = -np.inf
-    above, tied = np.empty((2, len(rows)), np.int64)
-    step = max(_CELLS_AT_ONCE // block.shape[0], 1)
-    for start in range(0, len(rows), step):
-        part = slice(start, start + step)
-        rivals = misses[disease_of_hit[part]]
-        above[part] = (rivals > hit_scores[part]).sum(axis=1, dtype=np.uint32)
-        tied[part] = (rivals == hit_scores[part]).sum(axis=1, dtype=np.uint32) + 1
-    return HitRanks(above, tied, block.shape[0])
+    hit_scores, (below, not_above) = block[rows, columns], np.empty((2, len(rows)), np.int64)
+    for misses, own in zip(_columns(block, np.unique(columns)), places_by_value(columns), strict=True):
+        misses[rows[own]] = -np.inf
+        misses.sort()
+        below[own] = misses.searchsorted(hit_scores[own], "left")
+        not_above[own] = misses.searchsorted(hit_scores[own], "right")
+    return HitRanks(len(block) - not_above, not_above - below + 1, len(block))
+
+
+def _columns(block: Matrix, wanted: Indices) -> Iterator[NDArray[np.float32]]:
+    """A copy of each. They are turned into rows a few at a time, which stay in the cache."""
+    for start in range(0, len(wanted), _COLUMNS_AT_ONCE):
+        yield from block.take(wanted[start : start + _COLUMNS_AT_ONCE], axis=1).T.copy()
 
 
 def disease_shares(candidates: Candidates) -> NDArray[np.float64]:

@@ -19,6 +19,7 @@ HEAD = 2000
 """How deep in a ranking the misses are weighted one by one. Below it their weights average out."""
 
 _MISS_WEIGHTS = 16_381  # A prime, so that no row or column of a block keeps drawing the same weights.
+_HITS_AT_ONCE = 256  # Their replicates stay in the cache.
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,16 @@ class Resampled:
 
     def average_precision(self) -> Estimate:
         order = np.argsort(self._ranks.above, kind="stable")
-        precision = self._ranks.precision_at_hits()[order].astype(np.float32)[:, None]
-        weights = self._hit_weights[order]
-        hits_so_far = np.arange(1, len(order) + 1, dtype=np.float32)[:, None]
-        misses_so_far = hits_so_far * (1 / precision - 1)
-        hits = np.cumsum(weights, axis=0)
-        misses = misses_so_far * self._mean_miss_weight(misses_so_far[:, 0])
-        replicates = np.einsum("hr,hr->r", weights, hits / (hits + misses)) / hits[-1]
-        return Estimate(self._ranks.average_precision(), replicates)
+        precision = self._ranks.precision_at_hits()[order].astype(np.float32)
+        misses_so_far = np.arange(1, len(order) + 1, dtype=np.float32) * (1 / precision - 1)
+        total, hits = np.zeros(REPLICATES, np.float32), np.zeros((1, REPLICATES), np.float32)
+        for start in range(0, len(order), _HITS_AT_ONCE):
+            part = slice(start, start + _HITS_AT_ONCE)
+            weights = self._hit_weights[order[part]]
+            hits = hits[-1] + np.cumsum(weights, axis=0)
+            misses = misses_so_far[part, None] * self._mean_miss_weight(misses_so_far[part])
+            total += np.einsum("hr,hr->r", weights, hits / (hits + misses))
+        return Estimate(self._ranks.average_precision(), total / hits[-1])
 
     def _mean_miss_weight(self, counts: NDArray[np.floating]) -> NDArray[np.float32]:
         """The mean weight of the first `counts` misses, shape: (len(counts), REPLICATES)."""

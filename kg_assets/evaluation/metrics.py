@@ -32,8 +32,10 @@ class HitRanks:
     def among(
         cls, ascending: NDArray[np.floating], hit_scores: NDArray[np.floating], n_candidates: int
     ) -> Self:
-        below = np.searchsorted(ascending, hit_scores, side="left")
-        not_above = np.searchsorted(ascending, hit_scores, side="right")
+        # Searches in order find their way in the cache.
+        distinct, which = np.unique(hit_scores, return_inverse=True)
+        below = np.searchsorted(ascending, distinct, side="left")[which]
+        not_above = np.searchsorted(ascending, distinct, side="right")[which]
         return cls(len(ascending) - not_above, not_above - below, n_candidates)
 
     def chance_in_top(self, k: int) -> NDArray[np.float64]:

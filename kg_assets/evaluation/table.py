@@ -1,7 +1,8 @@
 """The long table of every metric for every ranker."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -15,9 +16,11 @@ from kg_assets.evaluation.metrics import KS, HitRanks
 from kg_assets.evaluation.rankings import Rankings
 from kg_assets.graph.indexed import Splits
 from kg_assets.scores import Matrix, best_cells
+from kg_assets.threads import in_threads
 
 DISEASE_KS = (1, 3, 10)
 VARIETY_KS = (10, 100, 500)
+_EXAMS_AT_ONCE = 2  # Each holds two copies of a score matrix.
 
 Figures: TypeAlias = dict[tuple[str, int | None], Estimate | float]
 """By metric and K."""
@@ -46,10 +49,9 @@ def metrics_table(rankings: Rankings, splits: Splits, extra_tests: pl.DataFrame)
     bands = breakdown.degree_bands(splits.known("train"))
     figures: dict[tuple[str, str, str], Figures] = {}
     for ranker in rankings.rankers:
-        block = rankings.blocks(ranker)
-        for exam in exams:
-            key = ranker, exam.split, exam.view.candidates
-            figures[key] = _measure(block(exam.view, exam.candidates), exam, bands)
+        measured = in_threads(partial(_measure, rankings.blocks(ranker), bands), exams, _EXAMS_AT_ONCE)
+        for exam, own in zip(exams, measured, strict=True):
+            figures[ranker, exam.split, exam.view.candidates] = own
 
     for (ranker, split, kind), own in figures.items():
         if ranker in rankings.ensembles.members:
@@ -75,8 +77,11 @@ def _exams(splits: Splits, extra_tests: pl.DataFrame) -> Iterator[_Exam]:
             yield _Exam(split, view, candidates, draw_weights(len(candidates.hits), seed=0))
 
 
-def _measure(block: Matrix, exam: _Exam, bands: Mapping[str, NDArray[np.bool_]]) -> Figures:
+def _measure(
+    block_of: Callable[[View, Candidates], Matrix], bands: Mapping[str, NDArray[np.bool_]], exam: _Exam
+) -> Figures:
     candidates = exam.candidates
+    block = block_of(exam.view, candidates)
     ranks, head = HitRanks.of(block, candidates), best_cells(block, HEAD)
     resampled = Resampled(ranks, head[~np.isin(head, candidates.hits)], exam.hit_weights)
     ks = [k for k in KS if k <= candidates.count]

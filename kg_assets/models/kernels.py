@@ -6,6 +6,8 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
+from kg_assets.models.products import product
+
 # Elements that stay in a core's cache between two passes over them.
 _CACHED = 2**17
 
@@ -26,7 +28,7 @@ class Sides:
     def scores(self) -> Tensor:
         """shape: (heads, tails)"""
         if self.tail_bias is None:
-            return self.left @ self.right.T
+            return product(self.left, self.right)
         return _biased_product(self.left, self.right, torch.zeros_like(self.left[:, :1]), self.tail_bias)
 
     def pairs(self, heads: Tensor) -> Tensor:
@@ -81,7 +83,7 @@ class PlaneDistances(SquaredDistances):
     """Of unit length, shape: (heads, width)"""
 
     def scores(self) -> Tensor:
-        heights = self.normals @ self.right.T
+        heights = product(self.normals, self.right)
         return _negative_root(torch.addcmul(super().scores(), heights, heights - self._twice_own()[:, None]))
 
     def _compare(self, left: Tensor, heads: Tensor) -> Tensor:
@@ -115,7 +117,7 @@ class HiddenLayer(Sides):
 def _biased_product(left: Tensor, right: Tensor, head_bias: Tensor, tail_bias: Tensor) -> Tensor:
     """Two more columns in the product cost far less than two more passes over its result."""
     left = torch.cat([left, head_bias, torch.ones_like(head_bias)], dim=1)
-    return left @ torch.cat([right, torch.ones_like(tail_bias), tail_bias], dim=1).T
+    return product(left, torch.cat([right, torch.ones_like(tail_bias), tail_bias], dim=1))
 
 
 def _negative_root(negative_squares: Tensor) -> Tensor:
@@ -144,14 +146,15 @@ class _SignedMaxima(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, left: Tensor, right: Tensor, signs: Tensor) -> Tensor:
         ctx.save_for_backward(left, right, signs)
-        cube = _cube(right)
-        scores = left.new_empty(len(left), 1, right.shape[1])
-        rows = signs.expand(len(cube), 1, -1).contiguous()
+        cube, tails = _cube(right), right[:, None]
+        step, width, count = cube.shape
+        scores, room = left.new_empty(len(left), count), cube.view(-1)
         for heads, out in zip(
-            torch.split(left[:, :, None], len(cube)), torch.split(scores, len(cube)), strict=True
+            torch.split(left.T[:, :, None], step, 1), torch.split(scores, step), strict=True
         ):
-            torch.bmm(rows[: len(heads)], torch.maximum(heads, right, out=cube[: len(heads)]), out=out)
-        return scores[:, 0]
+            maxima = torch.maximum(heads, tails, out=room[: width * out.numel()].view(width, -1, count))
+            torch.mv(maxima.view(width, -1).T, signs, out=out.view(-1))
+        return scores
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:

@@ -16,12 +16,11 @@ from kg_assets.evaluation.benchmark.scorer import (
     Scorer,
     alone,
     ends,
-    in_threads,
-    places_by_value,
     require_finite,
 )
 from kg_assets.graph.benchmark.indexed import BenchmarkSplits, Triples, as_triples
-from kg_assets.scores import Indices
+from kg_assets.scores import Indices, places_by_value
+from kg_assets.threads import in_threads
 
 _EDGES_PER_CALL = 64
 """Edges are scored as the diagonal of a block this wide."""

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kg_assets.evaluation.benchmark.known import KnownEdges
-from kg_assets.evaluation.benchmark.scorer import SIDES, Against, Side, ends, places_by_value
+from kg_assets.evaluation.benchmark.scorer import SIDES, Against, Side, ends
 from kg_assets.graph.benchmark.indexed import Triples
-from kg_assets.scores import Indices, Matrix
+from kg_assets.scores import Indices, Matrix, places_by_value
 
 ANCHORS = 256
 """The most that a block holds."""

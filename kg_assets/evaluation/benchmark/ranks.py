@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.queries import Queries, query_blocks
-from kg_assets.evaluation.benchmark.scorer import SIDES, Against, Panel, Scorer, alone, in_threads
+from kg_assets.evaluation.benchmark.scorer import SIDES, Against, Panel, Scorer, alone
 from kg_assets.evaluation.benchmark.tiles import Tiles
 from kg_assets.graph.benchmark.indexed import Triples
+from kg_assets.threads import in_threads
 
 Ranks: TypeAlias = NDArray[np.float64]
 """The rank of each edge's head and of its tail, from 1, shape: (edges, 2)."""

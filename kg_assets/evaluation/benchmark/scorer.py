@@ -1,16 +1,12 @@
 """All that the benchmark asks of a model."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, Protocol, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
 from kg_assets.errors import UserError
 from kg_assets.scores import Indices, Matrix
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 Side: TypeAlias = Literal["head", "tail"]
 """The end of an edge that is to be found."""
@@ -45,21 +41,9 @@ def ends(edges: Indices, side: Side) -> tuple[Indices, Indices]:
     return (edges[:, 0], edges[:, 2]) if side == "tail" else (edges[:, 2], edges[:, 0])
 
 
-def places_by_value(values: Indices) -> list[Indices]:
-    """Where each distinct value stands, from the lowest value up."""
-    order = np.argsort(values, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(values[order])) + 1) if len(values) else []
-
-
 def require_finite(scores: Matrix) -> None:
     if not np.isfinite(scores).all():
         raise UserError(
             "A model gave NaN or infinite scores, which cannot be ranked. If its training diverged, lower "
             "its learning rate. To rule a candidate out, give it a low finite score."
         )
-
-
-def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
-    """One thread is the caller's own, whose settings (such as torch.no_grad) then hold."""
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, jobs) if threads > 1 else map(work, jobs))

@@ -12,8 +12,8 @@ import numpy as np
 
 from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.queries import Queries
-from kg_assets.evaluation.benchmark.scorer import Panel, places_by_value, require_finite
-from kg_assets.scores import Indices, Matrix
+from kg_assets.evaluation.benchmark.scorer import Panel, require_finite
+from kg_assets.scores import Indices, Matrix, places_by_value
 
 WIDTH = 2048
 """The most candidates in a tile. With a block's anchors, that is 2 MB of scores, which stay in the cache."""

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from kg_assets.evaluation.benchmark.known import KnownEdges
 from kg_assets.evaluation.benchmark.queries import Queries, query_blocks
-from kg_assets.evaluation.benchmark.scorer import Against, Panel, in_threads
+from kg_assets.evaluation.benchmark.scorer import Against, Panel
 from kg_assets.evaluation.benchmark.tiles import Tiles
 from kg_assets.graph.benchmark.indexed import Triples
 from kg_assets.scores import Matrix
+from kg_assets.threads import in_threads
 
 _PER_MODEL = 48
 """Below this rank, an answer adds next to nothing to the MRR."""

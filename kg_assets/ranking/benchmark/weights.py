@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kg_assets.evaluation.benchmark.scorer import SIDES, Scorer, Side, ends, places_by_value
+from kg_assets.evaluation.benchmark.scorer import SIDES, Scorer, Side, ends
 from kg_assets.graph.benchmark.indexed import Triples
 from kg_assets.ranking.benchmark.rivals import Rivals
-from kg_assets.scores import Indices, Matrix
+from kg_assets.scores import Indices, Matrix, places_by_value
 
 _ROUNDING = 1e-6
 """Scores that vary by less than this share of their size are all the same."""
