@@ -13,9 +13,9 @@ from typing import Literal, TypeAlias, cast, get_args
 
 import psutil
 from filelock import FileLock, Timeout
+from joblib import cpu_count
 
 from kg_assets.errors import UserError
-from kg_assets.threads import cores
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 DEVICE_VARIABLE = "KG_ASSETS_DEVICE"
@@ -48,6 +48,11 @@ def gpu_count() -> int:
     from kg_assets.models.device import cuda_devices
 
     return cuda_devices()
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return int(cpu_count())
 
 
 def training_slots() -> int:

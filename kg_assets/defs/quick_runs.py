@@ -36,7 +36,7 @@ class ForkingLauncher(dg.DefaultRunLauncher):
         if origin is None or origin.executable_path != sys.executable:
             return super().launch_run(context)
         arguments = ExecuteRunArgs(origin, run.run_id, self._instance.get_ref()).get_command_args()
-        process = workers.forking(__name__).Process(target=_execute, args=(arguments[-1],))
+        process = workers.forking().Process(target=_execute, args=(arguments[-1],))
         process.start()
         self._instance.add_run_tags(run.run_id, process_tag(process.pid))
         return None

@@ -11,7 +11,6 @@ from kg_assets.defs.lost_runs import process_tag
 from kg_assets.folder import DataFolder
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.lineage import Pipeline
-from kg_assets.threads import cores
 
 TRAINING_POOL = "training"
 
@@ -44,7 +43,7 @@ class Compute(dg.ConfigurableResource["Compute"]):
     """For each model. The training pool has a slot per core, so one thread each fills the machine."""
 
     def share_of_cores(self, among: int) -> int:
-        return max(self.threads, cores() // among)
+        return max(self.threads, hardware.cores() // among)
 
     @contextmanager
     def claim(self) -> Iterator[str]:

@@ -12,21 +12,14 @@ from typing import Any, cast
 from kg_assets.errors import UserError
 from kg_assets.folder import DataFolder
 
-_PRELOADED = [
-    "kg_assets.defs.launch",
-    "kg_assets.models.tuning",
-    "kg_assets.models.scoring",
-    "pyarrow.parquet",
-]
 
-
-def forking(*modules: str) -> Any:
-    """A context whose processes are forked from one that has imported torch, Dagster and these modules."""
+def forking() -> Any:
+    """A context whose processes are forked from one that has imported torch and Dagster."""
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     from multiprocessing import forkserver
 
-    multiprocessing.set_forkserver_preload([*_PRELOADED, *modules])
+    multiprocessing.set_forkserver_preload(["kg_assets.defs.preload"])
     # The server would look for modules in the current folder first, and might find another kg-assets.
     os.environ["PYTHONSAFEPATH"] = "1"
     forkserver.ensure_running()

@@ -11,7 +11,6 @@ from kg_assets.graph.indexed import KnownGraph
 from kg_assets.ranking.auto.peers import Borrowing, Floats
 from kg_assets.ranking.links import neighbours, scale_columns, unit_rows
 from kg_assets.scores import Indices
-from kg_assets.threads import in_threads
 
 BLOCK_PAIRS = 400_000
 HUB_DISCOUNT = 0.4
@@ -70,10 +69,9 @@ def feature_blocks(
     step = max(BLOCK_PAIRS // len(diseases), 1)
     for start in range(0, len(drugs), step):
         rows = slice(start, start + step)
-        from_drugs = in_threads(of_peer_drugs.dot, [weights[:, rows] for weights in by_drug.weights])
         evidence = [
-            *(borrowed.T for borrowed in from_drugs),
-            *in_threads(of_peer_diseases[rows].dot, by_disease.weights),
+            *((of_peer_drugs @ weights[:, rows]).T for weights in by_drug.weights),
+            *(of_peer_diseases[rows] @ weights for weights in by_disease.weights),
             (starts[rows] @ ends).toarray(),
             (starts[rows] @ around.steps @ ends).toarray(),
         ]

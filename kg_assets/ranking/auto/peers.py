@@ -98,7 +98,8 @@ def _ridge(kernel: Floats, *, penalty: float) -> Floats:
     square[np.diag_indices(n_peers)] += penalty
     inverse = linalg.inv(square.T, overwrite_a=True, check_finite=False, assume_a="pos").T
     weights = np.empty_like(kernel)
-    weights[:, n_peers:] = inverse @ kernel[:, n_peers:]
+    # NumPy has a BLAS of its own. Taking turns with SciPy's is slow, since the idle one's threads spin.
+    weights[:, n_peers:] = linalg.blas.sgemm(1, kernel[:, n_peers:].T, inverse.T).T
     np.divide(inverse, -inverse.diagonal(), out=weights[:, :n_peers])
     np.fill_diagonal(weights[:, :n_peers], 0)
     return weights
