@@ -5,24 +5,21 @@
 SCRATCH is a data folder. Graphs that are up to date in it are not run again.
 """
 
-import argparse
 import os
 import shutil
 import statistics
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from harness import Bench, reference_settings, verdict
+from harness import Bench, reference_settings, run_parts, verdict
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import roc_auc_score
 
 from kg_assets import api
 from kg_assets.evaluation.candidates import candidates
 from kg_assets.evaluation.metrics import HitRanks
-from kg_assets.folder import DataFolder
 from kg_assets.graph.indexed import Splits
 from kg_assets.models.scoring import score_matrix
 from kg_assets.models.trained import TrainedModel
@@ -41,7 +38,7 @@ def finished(bench: Bench, graph: str) -> GraphStore:
     return GraphStore.open(bench.folder, graph)
 
 
-def speed(bench: Bench) -> bool:
+def speed(bench: Bench) -> None:
     """The median of five whole commands, and of five loads of the report up to an open row of a search."""
     name, data = finished(bench, "trials-large").name, bench.folder.root
     drug, disease = api.predictions(name, top=1, data=data).select("drug", "disease").row(0)
@@ -50,10 +47,9 @@ def speed(bench: Bench) -> bool:
         ("predict", name, "--disease", disease): 1,
         ("explain", name, drug, disease): 2,
     }
-    met = []
     for command, limit in commands.items():
         seconds = statistics.median(bench.timed(*command).seconds for _ in range(REPEATS))
-        met.append(verdict(f"seconds for {' '.join(command)}", seconds, at_most=limit))
+        verdict(f"seconds for {' '.join(command)}", seconds, at_most=limit)
 
     report, loads = api.report(name, data=data), []
     with sync_playwright() as playwright:
@@ -66,12 +62,11 @@ def speed(bench: Bench) -> bool:
                 page.click(".pair")
                 page.wait_for_selector(".case")
                 loads.append(time.perf_counter() - start)
-    met.append(verdict("megabytes of the report", report.stat().st_size / 1e6, at_most=10))
-    met.append(verdict("seconds until the report is in use", statistics.median(loads), at_most=2))
-    return all(met)
+    verdict("megabytes of the report", report.stat().st_size / 1e6, at_most=10)
+    verdict("seconds until the report is in use", statistics.median(loads), at_most=2)
 
 
-def novel(bench: Bench) -> bool:
+def novel(bench: Bench) -> None:
     """Clinical trials that Hetionet does not list, among all of its new pairs."""
     store = finished(bench, "hetionet")
     predictions = read_predictions(store)
@@ -83,12 +78,11 @@ def novel(bench: Bench) -> bool:
     ours = roc_auc_score(tried, rows["score"])
     degree = roc_auc_score(tried, predictions.rankers["degree"][pairs[:, 0], pairs[:, 1]])
     print(f"{tried.sum():,} trials among {len(rows):,} new pairs. AUROC: {ours:.3f}, degree {degree:.3f}")
-    return verdict("AUROC above degree's", ours - degree, at_least=0.07)
+    verdict("AUROC above degree's", ours - degree, at_least=0.07)
 
 
-def refitted(bench: Bench) -> bool:
+def refitted(bench: Bench) -> None:
     """If the recipe's inputs keep their meaning, a refit on train and validation does no harm on test."""
-    met = []
     for graph in ("openbiolink", "hetionet"):
         store = finished(bench, graph)
         splits, ensembles = store.read("splits", Splits), store.read("ensemble", FittedEnsembles)
@@ -101,17 +95,8 @@ def refitted(bench: Bench) -> bool:
             HitRanks.of(tested.take(scores), tested).average_precision()
             for scores in (ensembles.matrices["ensemble-auto"], auto_scores(ensembles.recipe, known, models))
         )
-        met.append(verdict(f"{graph}: test AP after a refit on validation too", after, at_least=before))
-    return all(met)
+        verdict(f"{graph}: test AP after a refit on validation too", after, at_least=before)
 
-
-PARTS = {"speed": speed, "novel": novel, "refit": refitted}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scratch", type=Path)
-    parser.add_argument("parts", nargs="*", default=list(PARTS), help=f"of: {', '.join(PARTS)}")
-    arguments = parser.parse_args()
-    bench = Bench(DataFolder(arguments.scratch.resolve()))
-    results = [PARTS[part](bench) for part in arguments.parts]
-    sys.exit(not all(results))
+    run_parts(__doc__, speed, novel, refitted)

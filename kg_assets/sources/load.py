@@ -31,11 +31,6 @@ def load_graph(files: SourceFiles, settings: KgSettings, built: BuiltGraph | Non
 
     :param built: what `source.build` has made, if it is set
     """
-    if not settings.graph.target:
-        raise UserError(
-            "This graph has no target relation, so it has no drug-disease pairs to rank. Use `kg-assets "
-            "benchmark` to predict all of its relations, or name a 'target' under [graph]."
-        )
     raw = read_source(files, settings.source, built)
     for role, triples in raw.triples.items():
         if role in files.paths:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from kg_assets.evaluation import intervals
 from kg_assets.evaluation.intervals import HEAD, Resampled, draw_weights
 from kg_assets.evaluation.metrics import HitRanks
 from kg_assets.scores import best_cells
@@ -23,6 +24,13 @@ def test_an_interval_covers_the_true_value_about_95_times_in_100(metric):
     found = [estimates(CHANCE, rng.random(len(CHANCE)) < CHANCE)[metric] for _ in range(150)]
     truth = np.mean([estimate.value for estimate in found])
     assert 0.9 <= np.mean([low <= truth <= high for low, high in (e.interval for e in found)]) <= 0.99
+
+
+def test_replicates_do_not_depend_on_how_many_hits_are_taken_at_once(monkeypatch):
+    labels = np.random.default_rng(0).random(len(CHANCE)) < CHANCE
+    _, at_once = estimates(CHANCE, labels)
+    monkeypatch.setattr(intervals, "_HITS_AT_ONCE", 7)
+    np.testing.assert_allclose(estimates(CHANCE, labels)[1].replicates, at_once.replicates, rtol=1e-5)
 
 
 def test_the_interval_of_a_difference_is_paired():

@@ -74,6 +74,24 @@ def test_a_short_list_is_the_start_of_the_whole_ranking(scores, count):
     assert best_cells(block, count).tolist() == whole[:count]
 
 
+@pytest.mark.parametrize("levels", [1, 3, 10**6])
+@pytest.mark.parametrize("count", [1, 7, 500])
+def test_the_best_cells_of_a_long_ranking_are_those_of_a_stable_sort(levels, count):
+    block = np.random.default_rng(levels).integers(levels, size=(70, 90)).astype(np.float32)
+    assert best_cells(block, count).tolist() == np.argsort(-block, axis=None, kind="stable")[:count].tolist()
+
+
+def test_ranks_within_many_diseases_equal_a_count_of_the_misses_above():
+    rng = np.random.default_rng(0)
+    block, among = ranking(rng.integers(6, size=(9, 200)), hits=np.sort(rng.choice(1800, 300, replace=False)))
+    misses = block.copy()
+    misses.put(among.hits, -np.inf)
+    rivals, own = misses[:, among.hits % 200], block.ravel()[among.hits]
+    ranks = breakdown.ranks_within_disease(block, among)
+    assert ranks.above.tolist() == (rivals > own).sum(axis=0).tolist()
+    assert (ranks.tied - 1).tolist() == (rivals == own).sum(axis=0).tolist()
+
+
 def test_within_a_disease_a_hit_competes_only_with_that_diseases_misses():
     scores = [[9, 1], [8, 5], [7, 3]]
     block, among = ranking(scores, hits=[0, 2, 5])

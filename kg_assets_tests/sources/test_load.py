@@ -9,6 +9,7 @@ from kg_assets.sources.build.graph import build_graph
 from kg_assets.sources.fetch import fetch_sources
 from kg_assets.sources.load import load_graph, load_whole_graph
 from kg_assets.sources.registry import load_settings, update_settings
+from kg_assets.store.graph_store import GraphStore
 from kg_assets_tests.graph.benchmark.cases import named, ring
 from kg_assets_tests.sources.test_catalog import tsv
 from kg_assets_tests.sources.test_tables import zipped
@@ -35,7 +36,7 @@ def test_pykeens_graphs_are_read_from_its_package_and_have_no_target(folder, nam
     splits = benchmark_splits(settings, folder)
     assert tuple(map(len, (splits.nodes, splits.relations, splits.train, splits.valid, splits.test))) == sizes
     with pytest.raises(UserError, match="kg-assets benchmark"):
-        load_graph(fetch_sources(settings, folder), settings)
+        GraphStore(folder, name, settings).check_applies()
 
 
 @pytest.mark.parametrize("release", ["HQ_DIR", "ALL_UNDIR"])

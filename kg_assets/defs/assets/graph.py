@@ -36,6 +36,7 @@ def built_kg(source_kg: SourceFiles, store: GraphStore) -> BuiltGraph:
 @stored_asset(group="graph", describe=metadata.graph)
 def normalized_kg(source_kg: SourceFiles, built_kg: BuiltGraph | None, store: GraphStore) -> Graph:
     """Typed, named nodes and distinct edges, with a count of what each step dropped."""
+    store.check_applies()
     graph = load_graph(source_kg, store.settings, built_kg)
     check_unchanged(source_kg, store.folder)
     return graph
