@@ -160,14 +160,17 @@ class _SignedMaxima(torch.autograd.Function):
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         left, right, signs = ctx.saved_tensors
         cube = _cube(right)
-        to_left, not_to_right = [], torch.zeros_like(right)
-        for heads, rows in zip(
-            left[:, :, None].split(len(cube)), torch.split(gradient[:, None], len(cube)), strict=True
-        ):
-            won = torch.gt(heads, right, out=cube[: len(heads)]).mul_(rows)
-            to_left.append(won.sum(dim=2))
-            not_to_right += won.sum(dim=0)
-        return torch.cat(to_left) * signs, (gradient.sum(dim=0) - not_to_right) * signs[:, None], None
+        to_left, not_to_right = [], torch.zeros_like(cube)
+        parts = (
+            torch.split(whole, len(cube)) for whole in (left[:, :, None], gradient.contiguous()[:, None])
+        )
+        for heads, rows in zip(*parts, strict=True):
+            count = heads.shape[0]
+            won = torch.gt(heads, right, out=cube[:count])
+            to_left.append(torch.bmm(rows, won.mT))
+            not_to_right[:count].addcmul_(won, rows)
+        to_right = gradient.sum(dim=0) - not_to_right.sum(dim=0)
+        return torch.cat(to_left)[:, 0] * signs, to_right * signs[:, None], None
 
 
 def _cube(right: Tensor) -> Tensor:
