@@ -97,11 +97,13 @@ def table(
     """Print one of the study's tables, or one on the benchmark's split or on a build."""
     from kg_assets.store.last_good import open_results
     from kg_assets.store.lineage import BENCHMARK
-    from kg_assets.store.results import BENCHMARK_TABLES, read_benchmark_table, read_study_table
+    from kg_assets.store.results import BENCHMARK_TABLES, BUILD_TABLES, read_benchmark_table, read_study_table
 
     if name in BENCHMARK_TABLES:
         print_table(read_benchmark_table(open_results(kg, pipeline=BENCHMARK), name), form)
         return
     store = open_results(kg)
+    if name in BUILD_TABLES and not store.settings.graph.target:
+        store = open_results(kg, pipeline=BENCHMARK)
     print_table(read_study_table(store, name), form)
     say_meaning(store.settings.about.target_meaning)

@@ -15,7 +15,9 @@ MODULES = (
 
 # A collection would visit every object of these modules, and so copy their pages in every worker.
 gc.disable()
-for module in MODULES:
-    import_module(module)
-gc.freeze()
-gc.enable()
+try:
+    for module in MODULES:
+        import_module(module)
+finally:
+    gc.freeze()
+    gc.enable()

@@ -27,9 +27,13 @@ class Sides:
 
     def scores(self) -> Tensor:
         """shape: (heads, tails)"""
-        if self.tail_bias is None:
+        if self.head_bias is None and self.tail_bias is None:
             return product(self.left, self.right)
-        return _biased_product(self.left, self.right, torch.zeros_like(self.left[:, :1]), self.tail_bias)
+        head, tail = (
+            torch.zeros_like(side[:, :1]) if bias is None else bias
+            for side, bias in ((self.left, self.head_bias), (self.right, self.tail_bias))
+        )
+        return _biased_product(self.left, self.right, head, tail)
 
     def pairs(self, heads: Tensor) -> Tensor:
         """The score of each tail with one head, whose place `heads` gives. shape: (tails,)"""

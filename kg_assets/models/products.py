@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_HAS_ONEDNN = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+_HAS_ONEDNN = hasattr(torch.ops.mkldnn, "_linear_pointwise")
 _HAS_WIDE_KERNELS = _HAS_ONEDNN and torch.backends.cpu.get_cpu_capability() == "AVX512"
 # oneDNN compiles and keeps a kernel for each shape, at 2 ms and 0.6 MB. Small blocks come in too many shapes.
 _LEAST_CELLS = 2**17

@@ -29,6 +29,8 @@ PAPER_MODELS = (
     "rotate",
     "mure",
 )
+BLOCK_MODELS = PAPER_MODELS
+"""Those with an entry in `ARCHITECTURES`. They are listed here so that reading settings imports no torch."""
 EVERY_MODEL = "all"
 
 Recipe: TypeAlias = Literal["block", "paper"]
@@ -114,7 +116,7 @@ class TrainingSettings(Section):
         return self
 
     def for_model(self, name: str) -> ModelSettings:
-        recipe = self.recipe if name in PAPER_MODELS else "paper"
+        recipe = self.recipe if name in BLOCK_MODELS else "paper"
         unused = {"penalty": None, "side_weight": None} if recipe == "paper" else {}
         overrides = Overrides(**overrides_for(name, self.overrides) | unused)
         return ModelSettings(

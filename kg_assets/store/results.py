@@ -17,6 +17,7 @@ from kg_assets.sources.build.built import BuiltGraph
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.lineage import Slot
 
+BUILD_TABLES = ("build_report", "unmapped")
 BENCHMARK_TABLES = ("leakage", "negatives", "vanished", "unranked")
 
 
@@ -74,7 +75,7 @@ def read_study_table(store: GraphStore, name: str) -> pl.DataFrame:
     """A table asset, or the `trials` of every model, or the `ensemble_members` that `ensemble-auto` chose."""
     if name == "ensemble_members":
         return pl.DataFrame(store.read("ensemble", FittedEnsembles).recipe.members)
-    if name in ("build_report", "unmapped"):
+    if name in BUILD_TABLES:
         if not store.has("built_kg"):
             raise UserError(f"'{store.name}' is not built from source databases, so it has no {name}.")
         built = store.read("built_kg", BuiltGraph)

@@ -18,10 +18,10 @@ from kg_assets.evaluation.metrics import HitRanks
 from kg_assets.models.export import restore, to_pykeen
 from kg_assets.models.scoring import score_block, score_matrix
 from kg_assets.ranking.baselines import degree_scores
-from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.settings.training import BLOCK_MODELS
 from kg_assets_tests.models.graphs import small_graph, trained_on
 
-each_model = pytest.mark.parametrize("name", PAPER_MODELS)
+each_model = pytest.mark.parametrize("name", BLOCK_MODELS)
 
 RELOAD = """
 import json, pathlib, sys
@@ -40,7 +40,7 @@ for path in pathlib.Path(sys.argv[1]).glob("*.json"):
 
 @pytest.fixture(scope="module")
 def models(splits):
-    return {name: trained_on(splits.known(), splits.pairs("valid"), name, steps=80) for name in PAPER_MODELS}
+    return {name: trained_on(splits.known(), splits.pairs("valid"), name, steps=80) for name in BLOCK_MODELS}
 
 
 @each_model

@@ -3,13 +3,13 @@ import pytest
 import torch
 
 from kg_assets.models.scoring import score_matrix
-from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.settings.training import BLOCK_MODELS
 from kg_assets_tests.models.graphs import trained_on
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")]
 
 
-@pytest.mark.parametrize("model", PAPER_MODELS)
+@pytest.mark.parametrize("model", BLOCK_MODELS)
 def test_a_model_from_a_gpu_scores_the_same_on_a_cpu_and_is_as_good_as_one_from_a_cpu(splits, model):
     on_gpu, on_cpu = (
         trained_on(splits.known(), splits.pairs("valid"), model, device=device)

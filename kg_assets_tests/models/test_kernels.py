@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from kg_assets.models.kernels import Distances, HiddenLayer
+from kg_assets.models.kernels import Distances, HiddenLayer, Sides
 
 SIGNS = torch.tensor([1.0, -1.0] * 8, dtype=torch.float64)
 BIAS = torch.tensor([0.5], dtype=torch.float64)
@@ -25,6 +25,14 @@ def test_scores_and_gradients_equal_those_of_the_plain_formula(fast, plain):
     found, expected = fast(*sides).scores(), plain(*sides)
     torch.testing.assert_close(found, expected)
     torch.testing.assert_close(*(torch.autograd.grad(scores, sides, errors) for scores in (found, expected)))
+
+
+@pytest.mark.parametrize(
+    ("end", "expected"), [("head_bias", [[3, 3], [4, 4]]), ("tail_bias", [[3, 4], [3, 4]])]
+)
+def test_the_bias_of_either_end_is_added_to_a_block(end, expected):
+    sides = Sides(torch.ones(2, 2), torch.ones(2, 2), **{end: torch.tensor([[1.0], [2.0]])})
+    assert sides.scores().tolist() == expected
 
 
 def test_a_distance_of_zero_has_a_finite_gradient():

@@ -9,7 +9,7 @@ from kg_assets.models import checkpoint, scoring
 from kg_assets.models.block_learner import BlockLearner
 from kg_assets.models.kernels import SquaredDistances
 from kg_assets.models.loop_learner import LoopLearner
-from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.settings.training import BLOCK_MODELS
 from kg_assets_tests.models.graphs import trained_on
 
 
@@ -37,7 +37,7 @@ def advances(monkeypatch):
 
 @pytest.mark.parametrize(
     ("model", "recipe", "steps"),
-    [*((model, "block", 40) for model in PAPER_MODELS), ("transe", "paper", 4), ("ermlp", "paper", 4)],
+    [*((model, "block", 40) for model in BLOCK_MODELS), ("transe", "paper", 4), ("ermlp", "paper", 4)],
 )
 def test_killed_training_goes_on_to_the_weights_of_an_undisturbed_one(
     tiny, tmp_path, advances, model, recipe, steps

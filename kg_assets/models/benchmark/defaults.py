@@ -11,7 +11,7 @@ from kg_assets.models.benchmark.questions import answers_per_bundle
 from kg_assets.models.benchmark.trained import BenchmarkParams
 from kg_assets.models.defaults import paper_params
 from kg_assets.settings.benchmark.training import BenchmarkModelSettings
-from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.settings.training import BLOCK_MODELS
 
 _SMALL_GRAPH = 20_000
 _LARGE_GRAPH = 300_000
@@ -52,7 +52,7 @@ def default_params(graph: TrainingGraph, settings: BenchmarkModelSettings) -> Be
     """The defaults for this graph, under the user's overrides."""
     paper = paper_params(settings.model, seed=crc32(settings.model.encode(), settings.seed))
     params = BenchmarkParams(**asdict(paper))
-    if settings.model in PAPER_MODELS:
+    if settings.model in BLOCK_MODELS:
         params = _for_blocks(params, graph)
     given = settings.overrides.given()
     return replace(params, steps=given.pop("passes", params.steps), **given)

@@ -6,14 +6,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from kg_assets.models.benchmark.questions import Batch
+from kg_assets.models.benchmark.questions import RULED_OUT, Batch
 
 # A softmax leaves each question's scores free to shift. This ties them to its number of answers, so that
 # scores compare between questions, as ROC AUC needs.
 CALIBRATION = 0.05
 # Smaller terms of a softmax would make subnormal numbers, on which some processors crawl.
 _LEAST_LOGIT = -40.0
-_RULED_OUT = -1e9
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def softmax_loss(batch: Batch, *, pairs: Tensor, block: Tensor) -> Loss:
     )
     answers, own = pairs[: len(askers)], pairs[len(askers) :]
     logits = block + log_weights
-    logits.view(-1).index_fill_(0, known, _RULED_OUT)
+    logits.view(-1).index_fill_(0, known, RULED_OUT)
     top = logits.amax(dim=1)
     terms = logits.sub_(top[:, None]).clamp_(min=_LEAST_LOGIT).exp_()
     rivals = terms.sum(dim=1).log() + top

@@ -15,6 +15,10 @@ ANSWERS = 8
 _DEGREE_POWER = 0.5
 # Past this many, a hub's answers may be drawn as negatives, so that a step's cost stays bounded.
 _MOST_KNOWN = 1024
+# A kernel is compiled and kept for each shape of block, so the negatives are padded to a few lengths.
+_PADDING_STEP = 64
+RULED_OUT = -1e9
+"""A logit that counts for nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +33,7 @@ class Batch:
     askers: Indices
     """The place of each answer's question, shape: (answers,)"""
     negatives: Indices
-    """Distinct, and shared by all questions."""
+    """Shared by all questions. They are distinct, but for padding at the end that is ruled out."""
     log_weights: Floats
     """The logarithm of how many nodes each negative stands for, shape: (negatives,)"""
     known: Indices
@@ -77,15 +81,16 @@ class Questions:
         relations, anchors = np.divmod(self._questions[questions], self._nodes)
         askers, places = _runs(self._starts[bundles + 1] - self._starts[bundles])
         negatives, log_weights = self._draw(np.random.default_rng([self._seed, 1, step]))
+        padding = (min(self._negatives, self._nodes) - len(negatives)) % _PADDING_STEP
         return Batch(
             anchors=anchors,
             relations=relations,
             totals=self._totals[questions],
             answers=self._answers[self._starts[bundles][askers] + places],
             askers=askers,
-            negatives=negatives,
-            log_weights=log_weights,
-            known=self._known(questions, negatives),
+            negatives=np.pad(negatives, (0, padding), "edge"),
+            log_weights=np.pad(log_weights, (0, padding), constant_values=RULED_OUT),
+            known=self._known(questions, negatives, width=len(negatives) + padding),
             # A node is most like itself, so it would often come first, and a sample would seldom show that.
             own=np.arange(len(anchors) if len(negatives) < self._nodes else 0),
         )
@@ -98,7 +103,7 @@ class Questions:
         nodes, counts = np.unique(np.searchsorted(self._bounds, marks), return_counts=True)
         return nodes, np.log(counts / (self._negatives * self._chances[nodes])).astype(np.float32)
 
-    def _known(self, questions: Indices, negatives: Indices) -> Indices:
+    def _known(self, questions: Indices, negatives: Indices, *, width: int) -> Indices:
         if len(negatives) == self._nodes:
             # A softmax over every node generalizes better when the answers compete. In a sample, an answer
             # that was drawn would stand for many nodes.
@@ -107,7 +112,7 @@ class Questions:
         self._columns[negatives] = np.arange(len(negatives))
         columns = self._columns[self._answers[self._first[questions][rows] + places]]
         self._columns[negatives] = -1
-        cells: Indices = (rows * len(negatives) + columns)[columns >= 0]
+        cells: Indices = (rows * width + columns)[columns >= 0]
         return cells
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from kg_assets.settings.section import Section
 from kg_assets.settings.training import (
-    PAPER_MODELS,
+    BLOCK_MODELS,
     BatchSize,
     Dimension,
     ModelName,
@@ -45,6 +45,6 @@ class BenchmarkTraining(Section):
     """By model. Those under `all` apply to every model that does not give its own."""
 
     def for_model(self, name: str) -> BenchmarkModelSettings:
-        unused = {} if name in PAPER_MODELS else {"negatives": None, "penalty": None}
+        unused = {} if name in BLOCK_MODELS else {"negatives": None, "penalty": None}
         overrides = BenchmarkOverrides(**overrides_for(name, self.overrides) | unused)
         return BenchmarkModelSettings(model=name, seed=self.seed, overrides=overrides)

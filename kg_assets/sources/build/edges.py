@@ -75,7 +75,7 @@ def _passing_scores(cells: pl.Series, score: Number | Grade | None, quality: Qua
     scores, text = distinct(cells), pl.col("text")
     if isinstance(score, Number):
         value = text.cast(pl.Float64)
-        scores = scores.filter(value > score.cutoffs.get(quality, -1)).sort(value, text)
+        scores = scores.filter(value > score.cutoffs.get(quality, -float("inf"))).sort(value, text)
     elif isinstance(score, Grade):
         ranks = {word: rank for rank, word in enumerate((*score.weak, "", *score.strong))}
         scores = scores.filter(~text.is_in(score.weak)) if quality == "high" else scores

@@ -11,13 +11,13 @@ from kg_assets.evaluation.benchmark.ranks import filtered_ranks
 from kg_assets.models.architectures import ARCHITECTURES
 from kg_assets.models.benchmark.scoring import scorer_of, to_pykeen
 from kg_assets.models.scoring import tables
-from kg_assets.settings.training import PAPER_MODELS
+from kg_assets.settings.training import BLOCK_MODELS
 from kg_assets_tests.models.benchmark.graphs import grouped_graph, trained_on
 
 GRAPH, VALID = grouped_graph()
 
 
-@pytest.fixture(scope="module", params=PAPER_MODELS)
+@pytest.fixture(scope="module", params=BLOCK_MODELS)
 def trained(request):
     return trained_on(GRAPH, request.param, negatives=16)
 
@@ -54,7 +54,7 @@ def test_the_same_seed_gives_the_same_weights_whatever_the_order_of_the_edges(tr
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("model", PAPER_MODELS)
+@pytest.mark.parametrize("model", BLOCK_MODELS)
 @pytest.mark.parametrize("negatives", [32, 64])
 def test_a_model_ranks_held_out_edges_far_above_chance(model, negatives, request):
     if (model, negatives) == ("conve", 32):
@@ -67,7 +67,7 @@ def test_a_model_ranks_held_out_edges_far_above_chance(model, negatives, request
 
 @pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-@pytest.mark.parametrize("model", PAPER_MODELS)
+@pytest.mark.parametrize("model", BLOCK_MODELS)
 def test_a_model_from_a_gpu_scores_the_same_on_a_cpu(model):
     trained, nodes = trained_on(GRAPH, model, valid=VALID, device="cuda", negatives=16), np.arange(64)
     scores = [scorer_of(trained, device=device)("head", nodes, 1, nodes) for device in ("cuda", "cpu")]

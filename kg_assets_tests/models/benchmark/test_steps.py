@@ -11,7 +11,7 @@ from kg_assets.models.benchmark.average import RowAverage
 from kg_assets.models.benchmark.defaults import default_params
 from kg_assets.models.benchmark.learner import SoftmaxLearner
 from kg_assets.models.benchmark.loss import CALIBRATION, softmax_loss
-from kg_assets.models.benchmark.questions import ANSWERS, Questions
+from kg_assets.models.benchmark.questions import ANSWERS, RULED_OUT, Questions
 from kg_assets.models.export import new_model, numbered_factory
 from kg_assets.models.scoring import tables
 from kg_assets_tests.models.benchmark.graphs import grouped_graph, settings_with
@@ -35,21 +35,23 @@ def test_a_pass_holds_every_edge_once_in_each_direction():
 
 
 def test_exactly_the_sampled_negatives_that_are_edges_are_ruled_out():
-    batch, edges = questions_of().batch(0), set(DIRECTED)
+    batch, edges = questions_of(negatives=100).batch(0), set(DIRECTED)
     asked = zip(batch.anchors, batch.relations, strict=True)
-    cells = [(anchor, relation, node) in edges for anchor, relation in asked for node in batch.negatives]
+    drawn = np.where(batch.log_weights > RULED_OUT, batch.negatives, -1)
+    assert (len(drawn), drawn[-1]) == (100, -1)
+    cells = [(anchor, relation, node) in edges for anchor, relation in asked for node in drawn]
     assert sorted(batch.known) == np.flatnonzero(cells).tolist() != []
 
 
 def test_weighted_negatives_stand_for_every_node_once():
     totals = np.zeros(160)
     for batch in map(questions_of(negatives=100).batch, range(300)):
-        totals[batch.negatives] += np.exp(batch.log_weights) / 300
+        np.add.at(totals, batch.negatives, np.exp(batch.log_weights) / 300)
     np.testing.assert_allclose(totals, 1, atol=0.25)
 
 
 def test_the_written_gradients_equal_autograd():
-    batch = questions_of().batch(0)
+    batch = questions_of(negatives=100).batch(0)
     torch.manual_seed(0)
     pairs = torch.randn(len(batch.answers) + len(batch.own), requires_grad=True)
     block = torch.randn(len(batch.anchors), len(batch.negatives), requires_grad=True)
