@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from kg_assets.evaluation import breakdown
 from kg_assets.evaluation.candidates import Candidates, View, all_candidates, views
@@ -49,7 +50,8 @@ def metrics_table(rankings: Rankings, splits: Splits, extra_tests: pl.DataFrame)
     bands = breakdown.degree_bands(splits.known("train"))
     figures: dict[tuple[str, str, str], Figures] = {}
     for ranker in rankings.rankers:
-        measured = in_threads(partial(_measure, rankings.blocks(ranker), bands), exams, _EXAMS_AT_ONCE)
+        with threadpool_limits(1, "blas"):
+            measured = in_threads(partial(_measure, rankings.blocks(ranker), bands), exams, _EXAMS_AT_ONCE)
         for exam, own in zip(exams, measured, strict=True):
             figures[ranker, exam.split, exam.view.candidates] = own
 

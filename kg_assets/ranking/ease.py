@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from kg_assets.scores import Matrix
+from kg_assets.threads import blas_threads_for
 
 
 def ease(treats: sparse.csr_array, *, penalty: float) -> Matrix:
@@ -16,7 +17,8 @@ def ease(treats: sparse.csr_array, *, penalty: float) -> Matrix:
         return np.ascontiguousarray(ease(treats.T.tocsr(), penalty=penalty).T)
     gram = (treats @ treats.T).toarray()
     gram[np.diag_indices_from(gram)] += penalty
-    inverse = linalg.inv(gram, overwrite_a=True, assume_a="pos")
+    with blas_threads_for(len(gram)):
+        inverse = linalg.inv(gram, overwrite_a=True, assume_a="pos")
     scores: Matrix = np.ascontiguousarray(inverse @ treats)
     column_diagonal = (1 - treats.multiply(scores).sum(axis=0)) / penalty
     for row, row_diagonal in zip(scores, inverse.diagonal(), strict=True):

@@ -15,6 +15,7 @@ from kg_assets.ranking.auto.peers import Floats
 from kg_assets.ranking.auto.recipe import Network, Stack
 from kg_assets.ranking.links import incidence
 from kg_assets.scores import Indices, Matrix, Pairs
+from kg_assets.threads import blas_threads_for
 
 EDGE_CEILING = 0.4
 NODE_CEILING = 0.9
@@ -27,11 +28,16 @@ def fit_stack(graph: KnownGraph, valid: Pairs, *, seed: int) -> Stack:
     rng = np.random.default_rng(seed)
     around = Surroundings.of(graph)
     known = np.concatenate([graph.pairs, valid, as_pairs(graph.annotations, graph.n_drugs)])
-    by_node = examples_of(node_folds(graph, rng), around, known=known, rng=rng)
-    untreated = fit_network(by_node, ceiling=NODE_CEILING, rng=rng)
-    by_edge = examples_of(edge_folds(graph, rng), around, known=known, rng=rng)
-    treated = fit_network(by_edge, ceiling=EDGE_CEILING, rng=rng)
-    return Stack(treated, untreated, *_discounts(untreated, by_edge))
+    with blas_threads_for(_most_peers(graph)):
+        by_node = examples_of(node_folds(graph, rng), around, known=known, rng=rng)
+        untreated = fit_network(by_node, ceiling=NODE_CEILING, rng=rng)
+        by_edge = examples_of(edge_folds(graph, rng), around, known=known, rng=rng)
+        treated = fit_network(by_edge, ceiling=EDGE_CEILING, rng=rng)
+        return Stack(treated, untreated, *_discounts(untreated, by_edge))
+
+
+def _most_peers(graph: KnownGraph) -> int:
+    return max(len(np.unique(ends)) for ends in graph.pairs.T)
 
 
 def _discounts(untreated: Network, by_edge: Examples) -> list[float]:
@@ -47,6 +53,11 @@ def _discounts(untreated: Network, by_edge: Examples) -> list[float]:
 
 def stack_block(stack: Stack, graph: KnownGraph, *, drugs: Indices, diseases: Indices) -> Matrix:
     """The log of each pair's chance, up to a constant, for these sorted nodes, shape: (drugs, diseases)."""
+    with blas_threads_for(_most_peers(graph)):
+        return _scores(stack, graph, drugs, diseases)
+
+
+def _scores(stack: Stack, graph: KnownGraph, drugs: Indices, diseases: Indices) -> Matrix:
     treats = incidence(graph.pairs, graph.shape)
     with_edges = Treated.of(graph, drugs=drugs, diseases=diseases)
     has_disease, has_drug = with_edges.rows, with_edges.columns
