@@ -150,15 +150,14 @@ class _SignedMaxima(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, left: Tensor, right: Tensor, signs: Tensor) -> Tensor:
         ctx.save_for_backward(left, right, signs)
-        cube, tails = _cube(right), right[:, None]
-        step, width, count = cube.shape
-        scores, room = left.new_empty(len(left), count), cube.view(-1)
+        cube = _cube(right)
+        scores = left.new_empty(len(left), 1, right.shape[1])
+        rows = signs.expand(len(cube), 1, -1).contiguous()
         for heads, out in zip(
-            torch.split(left.T[:, :, None], step, 1), torch.split(scores, step), strict=True
+            torch.split(left[:, :, None], len(cube)), torch.split(scores, len(cube)), strict=True
         ):
-            maxima = torch.maximum(heads, tails, out=room[: width * out.numel()].view(width, -1, count))
-            torch.mv(maxima.view(width, -1).T, signs, out=out.view(-1))
-        return scores
+            torch.bmm(rows[: len(heads)], torch.maximum(heads, right, out=cube[: len(heads)]), out=out)
+        return scores[:, 0]
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
