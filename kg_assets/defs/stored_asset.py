@@ -19,7 +19,7 @@ from kg_assets.defs.resources import TRAINING_POOL, Compute, Data
 from kg_assets.errors import UserError
 from kg_assets.store.graph_store import GraphStore
 from kg_assets.store.last_good import publish
-from kg_assets.store.lineage import REPURPOSING, STEPS, Slot, pipeline_of
+from kg_assets.store.lineage import REPURPOSING, STEPS, Slot, pipeline_of, waits_for
 
 T = TypeVar("T")
 Metadata: TypeAlias = Mapping[str, Any]
@@ -63,7 +63,7 @@ class StoredAsset:
         @dg.asset(
             name=self.name,
             description=inspect.getdoc(self.make),
-            deps=step.inputs,
+            deps=waits_for(self.name),
             group_name=self.group,
             partitions_def=partitions_def,
             pool=TRAINING_POOL if "device" in get_type_hints(self.make) else None,

@@ -176,3 +176,10 @@ def with_inputs(assets: Iterable[str]) -> set[str]:
         if asset in needed:
             needed.update(STEPS[asset].inputs)
     return needed
+
+
+def waits_for(asset: str) -> tuple[str, ...]:
+    """Its dependencies in Dagster. A result that started before `membership` would leave a slow model out."""
+    step, membership = STEPS[asset], pipeline_of(asset).membership
+    unsettled = step.stage == "results" and membership not in with_inputs([asset])
+    return (*step.inputs, membership) if unsettled else step.inputs

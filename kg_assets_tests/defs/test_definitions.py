@@ -1,6 +1,7 @@
 import inspect
 
 import dagster as dg
+import pytest
 import yaml
 
 from kg_assets.defs.build import ASSETS, build_definitions
@@ -9,7 +10,7 @@ from kg_assets.defs.home import dagster_home
 from kg_assets.defs.partitions import Partitions
 from kg_assets.folder import DataFolder
 from kg_assets.sources.registry import update_settings
-from kg_assets.store.lineage import STEPS
+from kg_assets.store.lineage import PIPELINES, STEPS
 
 PER_MODEL = {"tuned_params", "trained_model", "score_matrix", "refit_scores", "normalized_top_k"}
 PER_MODEL |= {"benchmark_model", "benchmark_ranks"}
@@ -29,6 +30,13 @@ def test_the_asset_graph(tmp_path):
     assert all(spec.description for spec in specs.values())
     pooled = {asset.key.to_user_string() for asset in definitions.assets if asset.op.pool == "training"}
     assert pooled == PER_MODEL - {"normalized_top_k"} | {"benchmark_ensemble"}
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES, ids=lambda pipeline: pipeline.command)
+def test_a_backfill_starts_no_result_before_it_is_known_which_models_succeeded(tmp_path, pipeline):
+    graph = build_definitions(DataFolder(tmp_path)).resolve_asset_graph()
+    after = dg.AssetSelection.assets(pipeline.membership).downstream().resolve(graph)
+    assert set(pipeline.assets_of("results")) <= {key.to_user_string() for key in after}
 
 
 def test_each_asset_reads_exactly_the_inputs_that_its_fingerprint_covers():
