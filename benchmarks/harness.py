@@ -19,6 +19,7 @@ from kg_assets.folder import DataFolder
 from kg_assets.sources.registry import save_settings
 
 COMMAND = ("-m", "kg_assets")
+_VERDICTS: list[bool] = []
 
 
 @dataclass(frozen=True)
@@ -92,11 +93,12 @@ def verdict(
     met = round(at_least, 9) <= round(found, 9) <= at_most
     target = f"at least {at_least:g}" if at_most == float("inf") else f"at most {at_most:g}"
     print(f"{what}: {found:.3f} ({target}: {'met' if met else 'MISSED'})", flush=True)
+    _VERDICTS.append(met)
     return met
 
 
 def run_parts(description: str, *parts: Callable[[Bench], None]) -> None:
-    """A benchmark's command line: a scratch folder, and the parts to run in it."""
+    """A benchmark's command line: a scratch folder, and the parts to run in it. A miss exits with 1."""
     named = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("scratch", type=Path)
@@ -105,3 +107,4 @@ def run_parts(description: str, *parts: Callable[[Bench], None]) -> None:
     pl.Config(tbl_rows=-1, tbl_cols=-1, float_precision=3, tbl_width_chars=140, tbl_formatting="NOTHING")
     for name in arguments.parts or named:
         named[name](Bench(DataFolder(arguments.scratch.resolve())))
+    sys.exit(not all(_VERDICTS))

@@ -21,9 +21,9 @@ from kg_assets import api
 from kg_assets.evaluation.candidates import candidates
 from kg_assets.evaluation.metrics import HitRanks
 from kg_assets.graph.indexed import Splits
+from kg_assets.models import training
 from kg_assets.models.scoring import score_matrix
 from kg_assets.models.trained import TrainedModel
-from kg_assets.models.training import refit
 from kg_assets.ranking.auto.apply import auto_scores
 from kg_assets.ranking.fitted import FittedEnsembles
 from kg_assets.ranking.predictions.rows import best_pairs, named_rows
@@ -81,14 +81,14 @@ def novel(bench: Bench) -> None:
     verdict("AUROC above degree's", ours - degree, at_least=0.07)
 
 
-def refitted(bench: Bench) -> None:
+def refit(bench: Bench) -> None:
     """If the recipe's inputs keep their meaning, a refit on train and validation does no harm on test."""
     for graph in ("openbiolink", "hetionet"):
         store = finished(bench, graph)
         splits, ensembles = store.read("splits", Splits), store.read("ensemble", FittedEnsembles)
         known, tested = splits.known("valid"), candidates(splits, "test", "all")
         models = {
-            name: score_matrix(refit(known, trained, device="cpu"), device="cpu")
+            name: score_matrix(training.refit(known, trained, device="cpu"), device="cpu")
             for name, trained in store.read_members("trained_model", TrainedModel).items()
         }
         before, after = (
@@ -99,4 +99,4 @@ def refitted(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, speed, novel, refitted)
+    run_parts(__doc__, speed, novel, refit)
