@@ -50,6 +50,8 @@ def service(command, log, **options):
     """A process in a session of its own, writing to the file `log`."""
     with log.open("ab") as stream:
         words = list(map(str, command))
+        # Tests that a shell runs in the background would pass on its deafness to Ctrl-C.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         process = subprocess.Popen(words, stdout=stream, stderr=stream, start_new_session=True, **options)
     try:
         yield process
