@@ -49,11 +49,11 @@ def metrics_table(rankings: Rankings, splits: Splits, extra_tests: pl.DataFrame)
     exams = list(_exams(splits, extra_tests))
     bands = breakdown.degree_bands(splits.known("train"))
     figures: dict[tuple[str, str, str], Figures] = {}
-    for ranker in rankings.rankers:
-        with threadpool_limits(1, "blas"):
+    with threadpool_limits(1, "blas"):
+        for ranker in rankings.rankers:
             measured = in_threads(partial(_measure, rankings.blocks(ranker), bands), exams, _EXAMS_AT_ONCE)
-        for exam, own in zip(exams, measured, strict=True):
-            figures[ranker, exam.split, exam.view.candidates] = own
+            for exam, own in zip(exams, measured, strict=True):
+                figures[ranker, exam.split, exam.view.candidates] = own
 
     for (ranker, split, kind), own in figures.items():
         if ranker in rankings.ensembles.members:
