@@ -1,4 +1,4 @@
-"""The large matrix products, which are most of training and scoring.
+"""The matrix products that score a block.
 
 PyTorch hands `@` to MKL, which leaves AVX-512 unused on AMD processors. Its other library, oneDNN, is twice
 as quick there. PyTorch has no public call that reaches oneDNN without copying the result.
